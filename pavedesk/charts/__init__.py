@@ -1,0 +1,1 @@
+"""Plots, shared by the window and the PDF."""

@@ -1,0 +1,68 @@
+"""The `pavedesk` script. Commands import the library only when they run, so that each starts quickly."""
+
+import argparse
+import multiprocessing
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from pathlib import Path
+
+from pavedesk import __version__
+from pavedesk.domain.errors import Refusal
+
+# Command -> its module in this package, which has `configure(parser)` and `run(args)`, and its line of help.
+COMMANDS = {
+    "demo": ("demo", "write the synthetic example network"),
+    "import": ("import_files", "bring survey, section, works, traffic and climate files into a project"),
+    "export": ("export", "write a project's readings, sections, works or rejected rows"),
+    "train": ("train", "learn from the project's past, and print how far to trust the result"),
+    "forecast": ("forecast", "write every section's forecast"),
+    "alerts": ("alerts", "write the sections that will cross a limit, most urgent first"),
+    "limits": ("limits", "show or change the project's limits, and which works restore what"),
+    "undo": ("undo", "take back the last change, or make it again"),
+}
+
+REFUSED, INTERRUPTED = 2, 130
+
+
+def main(words: Sequence[str] | None = None) -> int:
+    multiprocessing.freeze_support()
+    words = sys.argv[1:] if words is None else list(words)
+    try:
+        return _command(words[0], words[1:]) if words and words[0] in COMMANDS else _window(words)
+    except Refusal as refusal:
+        print(f"pavedesk: {refusal}", file=sys.stderr)
+        return REFUSED
+    except KeyboardInterrupt:
+        print("pavedesk: interrupted. The project holds its last finished change.", file=sys.stderr)
+        return INTERRUPTED
+
+
+def _command(name: str, words: list[str]) -> int:
+    module_name, summary = COMMANDS[name]
+    module = import_module(f"pavedesk.cli.{module_name}")
+    parser = argparse.ArgumentParser(prog=f"pavedesk {name}", description=summary[0].upper() + summary[1:] + ".")
+    parser.add_argument("--json", action="store_true", help="print the summary as JSON")
+    module.configure(parser)
+    module.run(parser.parse_args(words))
+    return 0
+
+
+def _window(words: list[str]) -> int:
+    parser = argparse.ArgumentParser(
+        prog="pavedesk",
+        usage="pavedesk [PROJECT]\n       pavedesk COMMAND ...",
+        description="Pavement forecasts and maintenance priorities from survey files.",
+        epilog="commands:\n" + "\n".join(f"  {name:<12}{summary}" for name, (_, summary) in COMMANDS.items()),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("project", nargs="?", type=Path, help="open the window on this project")
+    parser.add_argument("--example", action="store_true", help="open the window on the synthetic example network")
+    parser.add_argument("--version", action="version", version=f"PaveDesk {__version__}")
+    if words and not words[0].startswith("-") and not Path(words[0]).is_file():
+        raise Refusal(f"'{words[0]}' is neither a command nor a project file. The commands: {', '.join(COMMANDS)}.")
+    args = parser.parse_args(words)
+
+    from pavedesk.gui.application import open_window
+
+    return open_window(args.project, example=args.example)

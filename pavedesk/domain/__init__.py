@@ -1,0 +1,1 @@
+"""Indicators, units, sections, works, limits and forecasts."""

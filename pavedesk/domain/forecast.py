@@ -1,0 +1,106 @@
+"""The one forecast type: what a survey would read on 1 July of each year, if no more work is done."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from pavedesk.domain.dates import DATE
+from pavedesk.domain.errors import Refusal
+from pavedesk.domain.indicators import Indicator
+from pavedesk.domain.network import Network, Schema, conform
+
+# Symmetric about the median, so that mirroring an indicator reverses them.
+LEVELS = (0.01, 0.05, 0.1, 0.25, 0.5, 0.75, 0.9, 0.95, 0.99)
+P10, P50, P90 = (LEVELS.index(level) for level in (0.1, 0.5, 0.9))
+
+# Years after the project's latest survey that every forecast holds. Years between them are interpolated.
+YEARS_AHEAD = (0, 1, 2, 3, 4, 5, 7, 10, 15, 20, 30)
+
+# A section's last survey is old when the project's latest is at least this many years newer.
+OLD_SURVEY_YEARS = 4
+
+# Where each section's forecast starts. One row per section that has a reading, sorted by section.
+STARTS: Schema = {
+    "section": ("int32", 0),
+    "section_id": ("str", ""),
+    "last_date": (DATE, pd.NaT),
+    "last_value": ("float64", np.nan),
+    "restored_on": (DATE, pd.NaT),  # the latest works after `last_date` that restore the indicator
+    "unusual": ("category", ""),  # how the section lies outside what the model has seen, in a few words
+}
+
+_LOG_ODDS = np.log(np.divide(LEVELS, np.subtract(1, LEVELS))).astype("float32")
+
+
+def chance_above(quantiles: np.ndarray, limit: np.ndarray | float) -> np.ndarray:
+    """The chance of a value strictly above `limit`, from quantiles[level, case].
+
+    Log odds are linear between neighbouring quantiles, and go on with the outermost slope beyond them.
+    """
+    limit = np.asarray(limit, dtype=quantiles.dtype)
+    passed = (quantiles <= limit).sum(axis=0, dtype="int8")
+    upper = passed.clip(1, len(LEVELS) - 1)
+    cases = np.arange(quantiles.shape[1])
+    low, high = quantiles[upper - 1, cases], quantiles[upper, cases]
+    with np.errstate(divide="ignore", invalid="ignore", over="ignore"):
+        along = np.where(high > low, (limit - low) / (high - low), np.where(passed == 0, -np.inf, np.inf))
+        chance = 1 / (1 + np.exp(_LOG_ODDS[upper - 1] + along * np.diff(_LOG_ODDS)[upper - 1]))
+    return np.where(np.isnan(limit), np.nan, chance)
+
+
+def chance_worse(quantiles: np.ndarray, limit: np.ndarray | float, indicator: Indicator) -> np.ndarray:
+    """The chance of a reading worse than `limit`; NaN where there is no limit."""
+    if indicator.higher_is_worse:
+        return np.where(np.greater_equal(limit, indicator.maximum), 0, chance_above(quantiles, limit))
+    return np.where(np.less_equal(limit, indicator.minimum), 0, chance_above(-quantiles[::-1], np.negative(limit)))
+
+
+@dataclass(frozen=True, eq=False)
+class Forecast:
+    indicator: Indicator
+    starts: pd.DataFrame
+    years: tuple[int, ...]  # rising, from the year of the project's latest survey
+    grid: np.ndarray  # float32 [year, level, row of starts], rising along levels, within the indicator's range
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "starts", conform(self.starts, STARTS))
+
+    @property
+    def sections(self) -> np.ndarray:
+        return np.asarray(self.starts["section"])
+
+    @property
+    def old_survey(self) -> np.ndarray:
+        return np.asarray(self.starts["last_date"].dt.year <= self.years[0] - OLD_SURVEY_YEARS)
+
+    def quantiles(self, year: int, rows: np.ndarray | slice = slice(None)) -> np.ndarray:
+        """[level, row] for 1 July of `year`."""
+        if not self.years[0] <= year <= self.years[-1]:
+            raise Refusal(
+                f"{year} is outside the limit of the forecast, which runs from the latest survey in "
+                f"{self.years[0]} to {self.years[-1]}. Ask for years within it."
+            )
+        after = int(np.searchsorted(self.years, year))
+        late: np.ndarray = self.grid[after][:, rows]
+        if self.years[after] == year:
+            return late
+        early = self.grid[after - 1][:, rows].astype("float64")
+        weight = (year - self.years[after - 1]) / (self.years[after] - self.years[after - 1])
+        # Interpolating in double precision keeps equal neighbours equal and ordered ones ordered.
+        return np.asarray(early + (late - early) * weight, dtype="float32")
+
+    def chance_worse(self, year: int, limit: np.ndarray | float, rows: np.ndarray | slice = slice(None)) -> np.ndarray:
+        return chance_worse(self.quantiles(year, rows), limit, self.indicator)
+
+    def row_of(self, section: int) -> int | None:
+        row = int(np.searchsorted(self.sections, section))
+        return row if row < len(self.starts) and self.sections[row] == section else None
+
+    def on(self, network: Network) -> "Forecast":
+        """The same forecast for a network that has changed since, without the sections that are gone."""
+        positions = network.positions(self.starts["section_id"])
+        rows = np.argsort(positions, kind="stable")[np.count_nonzero(positions < 0) :]
+        starts = self.starts.assign(section=positions).iloc[rows]
+        unmoved = np.array_equal(rows, np.arange(len(positions)))
+        return replace(self, starts=starts, grid=self.grid if unmoved else self.grid[:, :, rows])

@@ -1,0 +1,75 @@
+"""The agency's limits, by indicator, road class and pavement type."""
+
+from dataclasses import dataclass
+from functools import cache
+
+import msgspec
+import numpy as np
+import pandas as pd
+
+from pavedesk.domain.errors import Refusal
+from pavedesk.domain.indicators import Indicator
+from pavedesk.domain.resources import resource
+
+
+@dataclass(frozen=True)
+class Rule:
+    """In stored units. A reading worse than `limit` is poor, one better than `good` is good, and the rest are fair."""
+
+    indicator: str
+    limit: float
+    good: float
+    road_class: str = ""  # empty for every class
+    pavement_type: str = ""
+
+    def check(self, indicator: Indicator) -> None:
+        if not indicator.minimum <= self.limit <= indicator.maximum:
+            raise Refusal(
+                f"A limit of {self.limit:g} for {indicator.heading()} is outside what a survey can read, "
+                f"{indicator.minimum:g} to {indicator.maximum:g}. Check its unit."
+            )
+        if not indicator.sign * self.good <= indicator.sign * self.limit:
+            raise Refusal(f"For {indicator.label}, the edge of good must not be worse than the limit.")
+
+
+@dataclass(frozen=True)
+class Limits:
+    rules: tuple[Rule, ...] = ()
+
+    def of(self, indicator: str, sections: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
+        """Each section's limit and edge of good, NaN where no rule applies.
+
+        A rule for a class and a type beats one for a class, which beats one for a type, which beats a general one.
+        """
+        limit, good = np.full((2, len(sections)), np.nan)
+        rules = [rule for rule in self.rules if rule.indicator == indicator]
+        for rule in sorted(rules, key=lambda rule: (bool(rule.road_class), bool(rule.pavement_type))):
+            applies = np.ones(len(sections), dtype=bool)
+            for column, wanted in (("road_class", rule.road_class), ("pavement_type", rule.pavement_type)):
+                if wanted:
+                    applies &= (sections[column].str.lower() == wanted.lower()).to_numpy()
+            limit[applies], good[applies] = rule.limit, rule.good
+        return limit, good
+
+    def general(self, indicator: str) -> Rule | None:
+        """The rule for sections that no narrower rule names."""
+        rules = (r for r in self.rules if r.indicator == indicator and not r.road_class and not r.pavement_type)
+        return next(rules, None)
+
+    def with_limit(self, indicator: Indicator, limit: float) -> "Limits":
+        """These limits, with one value for every section in place of the indicator's rules."""
+        before = self.general(indicator.name)
+        good = before.good if before and indicator.sign * before.good <= indicator.sign * limit else limit
+        rule = Rule(indicator.name, limit, good)
+        rule.check(indicator)
+        return Limits((*(other for other in self.rules if other.indicator != indicator.name), rule))
+
+
+@cache
+def presets() -> dict[str, Limits]:
+    """Starting points, by name. The first is a new project's."""
+    return msgspec.toml.decode(resource("limit_presets.toml").read_bytes(), type=dict[str, Limits])
+
+
+def default_limits() -> Limits:
+    return next(iter(presets().values()))

@@ -1,0 +1,201 @@
+"""A road network's aligned history: what models, alerts and charts read.
+
+Tables refer to a section by `section`, its row position in `Network.sections`. Positions hold for one network
+only, so whatever outlives an import refers to `section_id`, or on a route to chainage. Missing text is "".
+"""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from pavedesk.domain.dates import DATE
+from pavedesk.domain.errors import Refusal
+from pavedesk.domain.indicators import BUILT_IN, Indicator
+from pavedesk.domain.treatments import MOST_OF_A_SECTION, Restores
+
+Schema = dict[str, tuple[str, object]]  # column -> its dtype, and its value where a table lacks it
+
+# Further columns are attributes, under the names that their files gave them.
+SECTIONS: Schema = {
+    "section_id": ("str", ""),
+    "route": ("str", ""),
+    "direction": ("str", ""),
+    "lane": ("str", ""),
+    "from_m": ("float64", np.nan),
+    "to_m": ("float64", np.nan),
+    "length_m": ("float64", np.nan),
+    "site": ("str", ""),  # sections that lie side by side
+    "district": ("str", ""),
+    "road_class": ("str", ""),
+    "pavement_type": ("str", ""),
+    "construction_date": (DATE, pd.NaT),
+    "lanes": ("float64", np.nan),
+    "width_m": ("float64", np.nan),
+    "latitude": ("float64", np.nan),
+    "longitude": ("float64", np.nan),
+}
+# One row per indicator, section and date, sorted in that order, in stored units.
+READINGS: Schema = {
+    "section": ("int32", 0),
+    "date": (DATE, pd.NaT),
+    "indicator": ("category", ""),
+    "value": ("float64", np.nan),
+    "coverage": ("float32", 1.0),  # the share of the section's length that was measured
+    "vehicle": ("category", ""),
+}
+# Sorted by section and date.
+WORKS: Schema = {
+    "section": ("int32", 0),
+    "date": (DATE, pd.NaT),
+    "treatment": ("str", ""),
+    "treatment_class": ("str", "unknown"),
+    "source": ("str", "recorded"),  # or "inferred"
+    "coverage": ("float32", 1.0),
+    "status": ("str", ""),  # of inferred works: "proposed", "confirmed" or "dismissed"
+    "seen": (DATE, pd.NaT),  # of inferred works: the date of the survey that showed them
+}
+# One row per section and year, sorted so. Further columns hold all else that came with a date, such as DRIVERS.
+YEARLY: Schema = {"section": ("int32", 0), "year": ("int16", 0)}
+# Centre lines in WGS 84, vertex by vertex. A change of `part` lifts the pen.
+LINES: Schema = {
+    "section": ("int32", 0),
+    "part": ("int32", 0),
+    "longitude": ("float64", np.nan),
+    "latitude": ("float64", np.nan),
+}
+
+# Traffic and climate in `yearly`, and layers in `sections`, where a project has them: column -> label.
+DRIVERS = {
+    "aadt": "Traffic (vehicles a day)",
+    "trucks_per_day": "Heavy traffic (trucks a day)",
+    "esal": "Axle loads (ESAL a year)",
+    "temperature_c": "Mean temperature (°C)",
+    "freeze_index": "Freeze index (°C·days)",
+    "freeze_thaw_days": "Freeze-thaw days",
+    "precipitation_mm": "Precipitation (mm a year)",
+    "humidity_pct": "Humidity (%)",
+}
+LAYERS = {
+    "asphalt_mm": "Asphalt thickness (mm)",
+    "bound_base_mm": "Bound base thickness (mm)",
+    "granular_base_mm": "Granular base thickness (mm)",
+}
+
+PLACE = ["section_id", "route", "direction", "lane", "from_m", "to_m"]
+
+
+def conform(table: pd.DataFrame, schema: Schema) -> pd.DataFrame:
+    """`table` with every column of `schema` first, in its dtype, on a fresh index."""
+    table = table.reset_index(drop=True)
+    for name, (dtype, absent) in schema.items():
+        if name not in table:
+            table[name] = pd.Series([absent], dtype=dtype).repeat(len(table)).array
+        elif table[name].dtype != dtype:
+            table[name] = table[name].astype(dtype)
+        if dtype == "str" and table[name].hasnans:
+            table[name] = table[name].fillna(absent)
+    return table[[*schema, *(name for name in table if name not in schema)]]
+
+
+def latest_by_section(yearly: pd.DataFrame, column: str, count: int) -> pd.Series:
+    """Each of `count` sections' latest known value of a yearly column."""
+    known = yearly.loc[yearly[column].notna() & (yearly[column] != ""), ["section", column]]
+    return known.drop_duplicates("section", keep="last").set_index("section")[column].reindex(range(count))
+
+
+@dataclass(frozen=True, eq=False)
+class Network:
+    """A column that is in both `sections` and `yearly` came with dates; `sections` shows its latest value."""
+
+    sections: pd.DataFrame = field(default_factory=pd.DataFrame)
+    readings: pd.DataFrame = field(default_factory=pd.DataFrame)
+    works: pd.DataFrame = field(default_factory=pd.DataFrame)
+    yearly: pd.DataFrame = field(default_factory=pd.DataFrame)
+    lines: pd.DataFrame = field(default_factory=pd.DataFrame)
+    indicators: dict[str, Indicator] = field(default_factory=BUILT_IN.copy)
+    restores: Restores = field(default_factory=Restores)
+
+    def __post_init__(self) -> None:
+        schemas = {"sections": SECTIONS, "readings": READINGS, "works": WORKS, "yearly": YEARLY, "lines": LINES}
+        for name, schema in schemas.items():
+            object.__setattr__(self, name, conform(getattr(self, name), schema))
+
+    @cached_property
+    def measured(self) -> dict[str, Indicator]:
+        """The indicators that have readings."""
+        present = set(self.readings["indicator"].unique())
+        return {name: indicator for name, indicator in self.indicators.items() if name in present}
+
+    @cached_property
+    def latest_year(self) -> int:
+        """The year of the latest survey."""
+        if self.readings.empty:
+            raise Refusal("The project has no readings yet. Import a survey file first.")
+        return int(self.readings["date"].max().year)
+
+    @cached_property
+    def groups(self) -> np.ndarray:
+        """A code per section, shared by near copies: its site, else its route, else itself. Hold out whole groups."""
+        site, route, own = self.sections["site"], self.sections["route"], self.sections["section_id"]
+        names = ("s" + site).where(site != "", ("r" + route).where(route != "", "i" + own))
+        return np.asarray(pd.factorize(names, sort=True)[0])
+
+    @cached_property
+    def effective_works(self) -> pd.DataFrame:
+        """The works that count: not dismissed, and covering most of their section."""
+        return self.works[(self.works["status"] != "dismissed") & (self.works["coverage"] > MOST_OF_A_SECTION)]
+
+    @cached_property
+    def _ids(self) -> pd.Index:
+        return pd.Index(self.sections["section_id"])
+
+    def positions(self, section_ids: pd.Series | list[str]) -> np.ndarray:
+        """The position of each id, or -1 where the network has no such section."""
+        return np.asarray(self._ids.get_indexer(section_ids))
+
+    def indicator(self, name: str) -> Indicator:
+        """A measured indicator, by the name that a user typed."""
+        for known, indicator in self.measured.items():
+            if known.casefold() == name.strip().casefold():
+                return indicator
+        raise Refusal(f"The project has no readings of '{name}'. It has: {', '.join(self.measured) or 'none'}.")
+
+    def readings_of(self, indicator: str) -> pd.DataFrame:
+        return self.readings[self.readings["indicator"] == indicator].reset_index(drop=True)
+
+    def until(self, year: int) -> "Network":
+        """What was known at the end of `year`, with sections in the same positions.
+
+        Proposed works are left out, because later surveys helped to infer them: infer them again from the result.
+        """
+        end = pd.Timestamp(year=year + 1, month=1, day=1)
+        yearly = self.yearly[self.yearly["year"] <= year]
+        dated = [name for name in yearly if name in self.sections and name not in YEARLY]
+        sections = self.sections.copy(deep=False)
+        for name in dated:
+            sections[name] = latest_by_section(yearly, name, len(sections))
+        sections["construction_date"] = sections["construction_date"].where(sections["construction_date"] < end)
+        known = (self.works["date"] < end) & ~(self.works["seen"] >= end) & (self.works["status"] != "proposed")
+        readings = self.readings[self.readings["date"] < end]
+        return replace(self, sections=sections, readings=readings, works=self.works[known], yearly=yearly)
+
+    def subset(self, positions: np.ndarray) -> "Network":
+        """Only the sections at these positions, in their present order, numbered afresh."""
+        kept = np.zeros(len(self.sections), dtype=bool)
+        kept[positions] = True
+        renumbered = (np.cumsum(kept) - 1).astype("int32")
+
+        def cut(table: pd.DataFrame) -> pd.DataFrame:
+            rows = table[kept[table["section"].to_numpy()]]
+            return rows.assign(section=renumbered[rows["section"].to_numpy()])
+
+        return replace(
+            self,
+            sections=self.sections[kept],
+            readings=cut(self.readings),
+            works=cut(self.works),
+            yearly=cut(self.yearly),
+            lines=cut(self.lines),
+        )

@@ -1,0 +1,31 @@
+"""Classes of works, and which indicators each class restores."""
+
+from dataclasses import dataclass, field
+
+# Works that change how a pavement behaves from then on, lightest first.
+PAVING_CLASSES = ("partial", "surface", "major")
+
+TREATMENT_CLASSES = {
+    "routine": "Routine (crack sealing, potholes)",
+    "partial": "Partial (patching, grinding)",
+    "surface": "Surface (seal coat, microsurfacing)",
+    "major": "Major (overlay, reconstruction)",
+    "other": "Not pavement works",
+    "unknown": "Not classified yet",
+}
+
+# Works count for a section only where they cover more than this share of its length.
+MOST_OF_A_SECTION = 0.5
+
+_SURFACE_RESTORES = ("cracking", "pci")
+
+
+@dataclass(frozen=True)
+class Restores:
+    """By default major works restore everything, surface works only what a seal hides, and the rest nothing."""
+
+    edited: dict[str, tuple[str, ...]] = field(default_factory=dict)  # indicator -> the classes that restore it
+
+    def classes(self, indicator: str) -> tuple[str, ...]:
+        default = ("surface", "major") if indicator in _SURFACE_RESTORES else ("major",)
+        return self.edited.get(indicator, default)

@@ -1,0 +1,1 @@
+"""Histories, works cycles and model inputs."""

@@ -1,0 +1,1 @@
+"""Splits, backtests, calibration and the choice among models."""

@@ -1,0 +1,57 @@
+"""One table of a vendor's file after reading: typed, in stored units, and not yet placed on sections."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+from pavedesk.domain.network import Schema, conform
+
+# "drivers" is traffic, climate and any other table of yearly values.
+Kind = Literal["sections", "surveys", "treatments", "drivers"]
+
+# The columns that place a row. With none of them, it holds for the whole network.
+PLACING = ("section_id", "route", "direction", "lane", "from_m", "to_m", "district", "station")
+
+# `row` counts as the user's spreadsheet does, from 1. `column` is the header, or empty for a whole row.
+REJECTED: Schema = {"row": ("int32", 0), "column": ("str", ""), "text": ("str", ""), "reason": ("str", "")}
+
+# Centre lines in WGS 84, in the direction of rising chainage, for the source row `row`.
+VERTICES: Schema = {
+    "row": ("int32", 0),
+    "part": ("int32", 0),
+    "longitude": ("float64", np.nan),
+    "latitude": ("float64", np.nan),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Delivery:
+    """`rows` has one row per accepted source row, or one per lane or year where those stood side by side.
+
+    It has only the columns that the file gave or the user supplied. Text is `str`, stripped, "" where empty.
+
+    - `row`: the source row.
+    - PLACING. `from_m` <= `to_m`, in metres; a point has them equal. A weather `station` has `latitude` and
+      `longitude` in this table or another.
+    - `date`: always in surveys, treatments and dated drivers. A bare year is 1 July.
+    - Surveys: a float column per name in `indicators`, with wheel paths averaged and NaN for no reading;
+      `vehicle`; and `flag`, the reason why a row is doubtful, such as "bridge".
+    - Treatments: `treatment` (free text), and `treatment_class` where the file gave one of TREATMENT_CLASSES.
+    - Any kind: other columns of `network.SECTIONS`, DRIVERS and LAYERS under those names, and the file's remaining
+      columns as attributes, float or `str`, under headers that clash with no name used here or in `network`.
+    """
+
+    file: str  # the name, without its folder
+    sheet: str
+    kind: Kind
+    rows: pd.DataFrame
+    indicators: tuple[str, ...] = ()
+    chainage_unit: str = ""  # as the file had it; a key of CONVERSIONS["m"]
+    rejected: pd.DataFrame = field(default_factory=pd.DataFrame)
+    vertices: pd.DataFrame = field(default_factory=pd.DataFrame)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "rejected", conform(self.rejected, REJECTED))
+        object.__setattr__(self, "vertices", conform(self.vertices, VERTICES))

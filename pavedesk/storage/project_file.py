@@ -1,0 +1,241 @@
+"""The project file: one SQLite database of records that never change, and of pointers to the current ones.
+
+Every call opens its own connection, so any thread may read, and no lock is held between calls.
+docs/project-file.md describes the format.
+"""
+
+import json
+import sqlite3
+import struct
+from collections.abc import Iterator, Mapping
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TypeVar
+
+import msgspec
+
+from pavedesk.domain.errors import Refusal
+from pavedesk.domain.files import replacing
+from pavedesk.storage.records import Record, decode, digest_of
+
+T = TypeVar("T")
+
+APPLICATION_ID = int.from_bytes(b"PAVE")
+FORMAT_VERSION = 1
+UNDO_STEPS = 30
+
+# SQLite refuses a value past 1 GB, and copies each one in memory.
+_PIECE_BYTES = 1 << 24
+
+_SCHEMA = f"""
+PRAGMA page_size = 16384;
+PRAGMA auto_vacuum = FULL;
+PRAGMA application_id = {APPLICATION_ID};
+PRAGMA user_version = {FORMAT_VERSION};
+CREATE TABLE blobs (digest TEXT NOT NULL, piece INTEGER NOT NULL, content BLOB NOT NULL, PRIMARY KEY (digest, piece));
+CREATE TABLE records (digest TEXT PRIMARY KEY, made_from TEXT NOT NULL, blobs TEXT NOT NULL, document TEXT NOT NULL);
+CREATE TABLE current (key TEXT PRIMARY KEY, record TEXT NOT NULL);
+CREATE TABLE steps (id INTEGER PRIMARY KEY, label TEXT NOT NULL, undone INTEGER NOT NULL, moves TEXT NOT NULL);
+"""
+
+_COLLECT_RECORDS = """
+DELETE FROM records WHERE digest NOT IN (
+    SELECT record FROM current UNION SELECT atom FROM steps, json_tree(steps.moves) WHERE atom IS NOT NULL
+)"""
+_COLLECT_BLOBS = """
+DELETE FROM blobs WHERE rowid IN (
+    SELECT rowid FROM blobs WHERE digest NOT IN (SELECT value FROM records, json_each(records.blobs))
+)"""
+
+
+class Conflict(Refusal):
+    """A change that was prepared from records that are no longer current."""
+
+
+@dataclass(frozen=True)
+class Pointer:
+    digest: str
+    made_from: dict[str, str]
+
+
+@dataclass(frozen=True)
+class State:
+    pointers: dict[str, Pointer] = field(default_factory=dict)
+    undo: str = ""  # the label of the step that undo would take back
+    redo: str = ""
+
+
+@dataclass(frozen=True)
+class Write:
+    record: Record | None  # None removes the key
+    undoable: bool
+
+
+class ProjectFile:
+    def __init__(self, path: Path) -> None:
+        self.path = path.resolve()
+
+    def check(self) -> None:
+        """Refuse a file that is not a sound project of a known format. Foreign files never reach SQLite."""
+        name = self.path.name
+        try:
+            with self.path.open("rb") as file:
+                header = file.read(100)
+        except OSError as error:
+            raise Refusal(f"{self.path} cannot be opened: {error.strerror}. Check the name and the folder.") from error
+        if len(header) < 100 or not header.startswith(b"SQLite format 3\0") or header[68:72] != b"PAVE":
+            raise Refusal(f"{name} is not a PaveDesk project. Choose a .pavedesk file, or a new name.")
+        (version,) = struct.unpack_from(">I", header, 60)
+        if version > FORMAT_VERSION:
+            raise Refusal(
+                f"{name} was saved by a newer PaveDesk (format {version}; this one reads up to {FORMAT_VERSION}). "
+                "Update PaveDesk to open it."
+            )
+        with self._connected() as db:
+            if version < 1 or db.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
+                raise self._damaged()
+
+    def state(self) -> State:
+        with self._connected() as db:
+            db.execute("BEGIN")
+            return self._state(db)
+
+    def read(self, digest: str, kind: type[T]) -> T:
+        with self._connected() as db:
+            db.execute("BEGIN")
+            row = db.execute("SELECT document, made_from FROM records WHERE digest = ?", (digest,)).fetchone()
+            if row is None:
+                raise Conflict("The project was changed while this was being read. Try again.")
+            if Record(row[0], json.loads(row[1]), {}).digest != digest:
+                raise self._damaged()
+
+            def blob(wanted: str) -> bytes:
+                pieces = db.execute("SELECT content FROM blobs WHERE digest = ? ORDER BY piece", (wanted,))
+                content = b"".join(piece for (piece,) in pieces)
+                if digest_of(content) != wanted:
+                    raise self._damaged()
+                return content
+
+            return decode(row[0], kind, blob)
+
+    def commit(self, label: str, writes: Mapping[str, Write], expected: Mapping[str, str]) -> State:
+        """Make all of `writes` or none, provided that each key of `expected` still has that digest ("" for none)."""
+        if not self.path.exists():
+            if any(expected.values()):
+                raise Refusal(f"{self.path} is no longer there, so the change was not saved. Put the file back.")
+            self.create()
+        with self._transaction() as db:
+            current = dict(db.execute("SELECT key, record FROM current"))
+            if any(current.get(key, "") != digest for key, digest in expected.items()):
+                raise Conflict(f"The project changed in the meantime, so '{label}' was not saved. Do it again.")
+            moves = {}
+            for key, write in writes.items():
+                before, after = current.get(key), write.record.digest if write.record else None
+                if write.record:
+                    self._insert(db, write.record)
+                self._point(db, key, after)
+                if write.undoable and before != after:
+                    moves[key] = (before, after)
+            if moves:
+                db.execute("DELETE FROM steps WHERE undone")
+                db.execute("INSERT INTO steps (label, undone, moves) VALUES (?, 0, ?)", (label, json.dumps(moves)))
+                db.execute("DELETE FROM steps WHERE id <= last_insert_rowid() - ?", (UNDO_STEPS,))
+            db.execute(_COLLECT_RECORDS)
+            db.execute(_COLLECT_BLOBS)
+            return self._state(db)
+
+    def step(self, *, back: bool, seen: State) -> State:
+        """Undo or redo one change, provided that the file is still as the caller has `seen` it."""
+        with self._transaction() as db:
+            if self._state(db) != seen:
+                raise Conflict("The project was changed in another window. Look at it again before you undo.")
+            if step := self._next_step(db, back=back):
+                number, _, moves = step
+                for key, (before, after) in json.loads(moves).items():
+                    self._point(db, key, before if back else after)
+                db.execute("UPDATE steps SET undone = ? WHERE id = ?", (back, number))
+            return self._state(db)
+
+    def create(self) -> None:
+        with closing(sqlite3.connect(":memory:")) as db, replacing(self.path) as scratch:
+            db.executescript(_SCHEMA)
+            scratch.write_bytes(db.serialize())
+
+    def copy_to(self, path: Path) -> None:
+        with self._connected() as db, replacing(path) as scratch, closing(sqlite3.connect(scratch)) as copy:
+            db.backup(copy)
+
+    def _state(self, db: sqlite3.Connection) -> State:
+        rows = db.execute("SELECT key, record, made_from FROM current LEFT JOIN records ON digest = record").fetchall()
+        if any(made_from is None for _, _, made_from in rows):
+            raise self._damaged()
+        undo, redo = (self._next_step(db, back=back) for back in (True, False))
+        pointers = {key: Pointer(digest, json.loads(made_from)) for key, digest, made_from in sorted(rows)}
+        return State(pointers, undo[1] if undo else "", redo[1] if redo else "")
+
+    @staticmethod
+    def _next_step(db: sqlite3.Connection, *, back: bool) -> tuple[int, str, str] | None:
+        which = "NOT undone ORDER BY id DESC" if back else "undone ORDER BY id"
+        step: tuple[int, str, str] | None = db.execute(f"SELECT id, label, moves FROM steps WHERE {which}").fetchone()
+        return step
+
+    @staticmethod
+    def _insert(db: sqlite3.Connection, record: Record) -> None:
+        for digest, content in record.blobs.items():
+            if not db.execute("SELECT 1 FROM blobs WHERE digest = ?", (digest,)).fetchone():
+                view = memoryview(content)
+                for piece, start in enumerate(range(0, len(content), _PIECE_BYTES)):
+                    db.execute(
+                        "INSERT INTO blobs VALUES (?, ?, ?)", (digest, piece, view[start : start + _PIECE_BYTES])
+                    )
+        fields = (record.digest, json.dumps(record.made_from), json.dumps(list(record.blobs)), record.document)
+        db.execute("INSERT OR IGNORE INTO records VALUES (?, ?, ?, ?)", fields)
+
+    @staticmethod
+    def _point(db: sqlite3.Connection, key: str, digest: str | None) -> None:
+        db.execute("DELETE FROM current WHERE key = ?", (key,))
+        if digest:
+            db.execute("INSERT INTO current VALUES (?, ?)", (key, digest))
+
+    @contextmanager
+    def _transaction(self) -> Iterator[sqlite3.Connection]:
+        with self._connected() as db:
+            db.execute("BEGIN IMMEDIATE")
+            yield db
+            db.execute("COMMIT")
+
+    @contextmanager
+    def _connected(self) -> Iterator[sqlite3.Connection]:
+        """Closing rolls back what was not committed. The rollback journal, unlike WAL, is safe on a shared drive."""
+        # The URI's empty authority lets a Windows network path (//server/share) through.
+        uri = "file://" + self.path.as_uri().removeprefix("file://" if self.path.drive[:2] != "\\\\" else "file:")
+        try:
+            with closing(sqlite3.connect(f"{uri}?mode=rw", uri=True, isolation_level=None, timeout=10)) as db:
+                db.execute("PRAGMA trusted_schema = OFF")
+                db.execute("PRAGMA secure_delete = OFF")
+                yield db
+        except sqlite3.DatabaseError as error:
+            raise self._explained(error) from error
+        except (msgspec.ValidationError, json.JSONDecodeError) as error:
+            raise self._damaged() from error
+
+    def _explained(self, error: sqlite3.DatabaseError) -> Refusal:
+        name = self.path.name
+        # The low byte is the primary code; errors that the sqlite3 module raises itself have none.
+        match getattr(error, "sqlite_errorcode", 0) & 0xFF:
+            case sqlite3.SQLITE_BUSY | sqlite3.SQLITE_LOCKED:
+                return Refusal(f"{name} is being saved by another window or computer. Try again in a moment.")
+            case sqlite3.SQLITE_FULL:
+                return Refusal(f"The disk is full, so the change to {name} was not saved. Free some space.")
+            case sqlite3.SQLITE_READONLY | sqlite3.SQLITE_CANTOPEN | sqlite3.SQLITE_PERM:
+                return Refusal(
+                    f"{name} or its folder is read-only or gone, so nothing was changed. "
+                    "Work on a copy in a folder that you can write to."
+                )
+            case sqlite3.SQLITE_IOERR:
+                return Refusal(f"The disk or drive that holds {name} failed or is full. Nothing was changed.")
+        return self._damaged()
+
+    def _damaged(self) -> Refusal:
+        return Refusal(f"{self.path.name} is damaged, and was left as it is. Restore it from a backup.")

@@ -1,0 +1,62 @@
+"""Values as the project file holds them: JSON, with tables as Parquet and arrays as NPY beside it.
+
+A value is any tree of dataclasses, tuples, dicts, numbers, text, dates, bytes, DataFrames and ndarrays. It is read
+back into a type that the caller names, so nothing in a file can choose code to run.
+"""
+
+import hashlib
+import io
+import json
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TypeVar
+
+import msgspec
+import numpy as np
+import pandas as pd
+
+T = TypeVar("T")
+
+
+def digest_of(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
+
+
+@dataclass(frozen=True)
+class Record:
+    document: str  # JSON, in which a table or an array is the digest of its blob
+    made_from: dict[str, str]  # of a result: the key and the digest of each record that made it
+    blobs: Mapping[str, bytes]
+
+    @cached_property
+    def digest(self) -> str:
+        return digest_of((self.document + json.dumps(self.made_from, sort_keys=True)).encode())
+
+
+def encode(value: object, made_from: dict[str, str]) -> Record:
+    blobs: dict[str, bytes] = {}
+
+    def to_blob(part: object) -> object:
+        buffer = io.BytesIO()
+        if isinstance(part, np.generic):
+            return part.item()
+        if isinstance(part, pd.DataFrame):
+            part.to_parquet(buffer, index=False, compression="zstd", compression_level=1)
+        elif isinstance(part, np.ndarray):
+            np.save(buffer, part, allow_pickle=False)
+        else:
+            raise NotImplementedError(f"A project cannot hold a {type(part).__name__}")
+        content = buffer.getvalue()
+        blobs[digest := digest_of(content)] = content
+        return digest
+
+    return Record(json.dumps(msgspec.to_builtins(value, enc_hook=to_blob, str_keys=True)), made_from, blobs)
+
+
+def decode(document: str, kind: type[T], blob: Callable[[str], bytes]) -> T:
+    def from_blob(wanted: type, digest: str) -> object:
+        buffer = io.BytesIO(blob(digest))
+        return pd.read_parquet(buffer) if wanted is pd.DataFrame else np.load(buffer, allow_pickle=False)
+
+    return msgspec.convert(json.loads(document), kind, dec_hook=from_blob, str_keys=True)

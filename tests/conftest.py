@@ -1,0 +1,26 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+from pavedesk.workspace.project import Workspace
+
+os.environ["QT_QPA_PLATFORM"] = "offscreen"
+
+settings.register_profile("quick", max_examples=30, deadline=None, derandomize=True, database=None)
+settings.load_profile("quick")
+
+
+@pytest.fixture
+def workspace(tmp_path):
+    return Workspace.new(tmp_path / "test.pavedesk")
+
+
+@pytest.fixture(scope="session")
+def real_data():
+    """The folder of public road data beside the checkout."""
+    folder = Path(__file__).parents[2] / "shared" / "data"
+    if not folder.is_dir():
+        pytest.skip("the public road data is not beside this checkout")
+    return folder
