@@ -74,24 +74,36 @@ class Forecast:
     def old_survey(self) -> np.ndarray:
         return np.asarray(self.starts["last_date"].dt.year <= self.years[0] - OLD_SURVEY_YEARS)
 
-    def quantiles(self, year: int, rows: np.ndarray | slice = slice(None)) -> np.ndarray:
-        """[level, row] for 1 July of `year`."""
-        if not self.years[0] <= year <= self.years[-1]:
+    def check_years(self, years: range) -> None:
+        if years[0] < self.years[0] or years[-1] > self.years[-1]:
             raise Refusal(
-                f"{year} is outside the limit of the forecast, which runs from the latest survey in "
-                f"{self.years[0]} to {self.years[-1]}. Ask for years within it."
+                f"The forecast's limit is from the latest survey, in {self.years[0]}, to {self.years[-1]}. "
+                "Ask for years within it."
             )
+
+    def quantiles(self, year: int, rows: np.ndarray | slice = slice(None), levels: slice = slice(None)) -> np.ndarray:
+        """[level, row] for 1 July of `year`."""
+        self.check_years(range(year, year + 1))
         after = int(np.searchsorted(self.years, year))
-        late: np.ndarray = self.grid[after][:, rows]
+        late: np.ndarray = self.grid[after, levels][:, rows]
         if self.years[after] == year:
             return late
-        early = self.grid[after - 1][:, rows].astype("float64")
+        early = self.grid[after - 1, levels][:, rows].astype("float64")
         weight = (year - self.years[after - 1]) / (self.years[after] - self.years[after - 1])
         # Interpolating in double precision keeps equal neighbours equal and ordered ones ordered.
         return np.asarray(early + (late - early) * weight, dtype="float32")
 
     def chance_worse(self, year: int, limit: np.ndarray | float, rows: np.ndarray | slice = slice(None)) -> np.ndarray:
         return chance_worse(self.quantiles(year, rows), limit, self.indicator)
+
+    def may_reach(self, year: int, limit: np.ndarray, chance: float) -> np.ndarray:
+        """False for rows whose chance of passing `limit` is surely below `chance`. One quantile tells, so it is quick."""
+        if chance < LEVELS[1]:
+            return np.ones(len(self.starts), dtype=bool)
+        from_worst = int(np.searchsorted(LEVELS, chance)) - 1
+        level = len(LEVELS) - 1 - from_worst if self.indicator.higher_is_worse else from_worst
+        value = self.quantiles(year, levels=slice(level, level + 1))[0]
+        return np.asarray(self.indicator.sign * (value - limit.astype("float32")) >= 0)
 
     def row_of(self, section: int) -> int | None:
         row = int(np.searchsorted(self.sections, section))

@@ -22,6 +22,10 @@ class Rule:
     road_class: str = ""  # empty for every class
     pavement_type: str = ""
 
+    @property
+    def scope(self) -> tuple[str, str, str]:
+        return self.indicator, self.road_class.lower(), self.pavement_type.lower()
+
     def check(self, indicator: Indicator) -> None:
         if not indicator.minimum <= self.limit <= indicator.maximum:
             raise Refusal(
@@ -51,18 +55,21 @@ class Limits:
             limit[applies], good[applies] = rule.limit, rule.good
         return limit, good
 
-    def general(self, indicator: str) -> Rule | None:
-        """The rule for sections that no narrower rule names."""
-        rules = (r for r in self.rules if r.indicator == indicator and not r.road_class and not r.pavement_type)
-        return next(rules, None)
+    def good_for(self, indicator: Indicator, limit: float) -> float:
+        """The edge of good to go with a new limit: the general rule's, unless the limit is stricter than that."""
+        edges = [rule.good for rule in self.rules if rule.scope == (indicator.name, "", "")]
+        return min([limit, *edges], key=lambda value: indicator.sign * value)
 
     def with_limit(self, indicator: Indicator, limit: float) -> "Limits":
         """These limits, with one value for every section in place of the indicator's rules."""
-        before = self.general(indicator.name)
-        good = before.good if before and indicator.sign * before.good <= indicator.sign * limit else limit
-        rule = Rule(indicator.name, limit, good)
+        rule = Rule(indicator.name, limit, self.good_for(indicator, limit))
         rule.check(indicator)
-        return Limits((*(other for other in self.rules if other.indicator != indicator.name), rule))
+        return self.with_preset(Limits((rule,)))
+
+    def with_preset(self, preset: "Limits") -> "Limits":
+        """The preset's rules, and the present ones for indicators of which it says nothing."""
+        named = {rule.indicator for rule in preset.rules}
+        return Limits((*preset.rules, *(rule for rule in self.rules if rule.indicator not in named)))
 
 
 @cache

@@ -128,11 +128,14 @@ class Network:
         present = set(self.readings["indicator"].unique())
         return {name: indicator for name, indicator in self.indicators.items() if name in present}
 
+    def require_readings(self) -> None:
+        if self.readings.empty:
+            raise Refusal("The project has no readings yet. Import a survey file first.")
+
     @cached_property
     def latest_year(self) -> int:
         """The year of the latest survey."""
-        if self.readings.empty:
-            raise Refusal("The project has no readings yet. Import a survey file first.")
+        self.require_readings()
         return int(self.readings["date"].max().year)
 
     @cached_property

@@ -1,0 +1,43 @@
+"""The alert list as people read it, on screen and in a workbook."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+import pandas as pd
+
+from pavedesk.domain.indicators import Indicator
+from pavedesk.domain.units import UnitSystem
+from pavedesk.reports.columns import Column, place_columns
+from pavedesk.reports.workbook import Sheet
+
+
+def alert_sheet(
+    alerts: pd.DataFrame,
+    indicators: Mapping[str, Indicator],
+    units: UnitSystem,
+    title: str = "",
+    notes: Sequence[str] = (),
+) -> Sheet:
+    """Each row's values are in the unit that its indicator's name shows."""
+    listed = [indicators[name] for name in alerts["indicator"].cat.categories]
+    code = alerts["indicator"].cat.codes.to_numpy()
+    factor = np.array([indicator.shown(units)[1] for indicator in listed])[code]
+    table = alerts.assign(
+        indicator=alerts["indicator"].cat.rename_categories([indicator.heading(units) for indicator in listed]),
+        **{name: alerts[name] * factor for name in ("limit", "last_value", "p10", "p50", "p90")},
+        # A forecast is never certain, so neither is its rounded chance.
+        p_exceed=alerts["p_exceed"].clip(0.01, 0.99),
+    )
+    columns = [
+        Column("rank", "Rank"),
+        *place_columns(table, units),
+        Column("indicator", "Indicator"),
+        Column("limit", "Limit", 2),
+        Column("last_value", "Last reading", 2),
+        Column("last_date", "Surveyed"),
+        Column("crossing_year", "Past limit in"),
+        Column("p50", "Forecast then", 2),
+        Column("p_exceed", "Chance", percent=True),
+        Column("reason", "Reason"),
+    ]
+    return Sheet("Alerts", table, columns, title, notes)

@@ -1,0 +1,72 @@
+"""How a table's columns read to a person, on screen and in a workbook alike."""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+
+from pavedesk.domain.units import UnitSystem, distance_unit
+
+# A spreadsheet runs text that starts like this. A lone sign, a common name for a direction, is harmless.
+FORMULA = r"(?s)^([=+\-@\t\r].)"
+
+
+def as_text(text: str) -> str:
+    """`text` made safe for a spreadsheet that reads it from CSV or the clipboard."""
+    return re.sub(FORMULA, r"'\1", text)
+
+
+@dataclass(frozen=True)
+class Column:
+    key: str
+    heading: str
+    decimals: int | None = None  # None shows a number as it is, without grouping: right for years and ranks
+    factor: float = 1.0  # from the stored unit to the one in the heading
+    percent: bool = False  # a share from 0 to 1
+
+    def text(self, value: Any) -> str:
+        if isinstance(value, str):
+            return value
+        if pd.isna(value):
+            return ""
+        if isinstance(value, pd.Timestamp):
+            return str(value.date().isoformat())
+        if pd.api.types.is_bool(value):
+            return "yes" if value else ""
+        if self.percent:
+            return f"{value:.{self.decimals or 0}%}"
+        return f"{value * self.factor:.10g}" if self.decimals is None else f"{value * self.factor:,.{self.decimals}f}"
+
+    @property
+    def excel_format(self) -> str:
+        fraction = "." + "0" * self.decimals if self.decimals else ""
+        if self.percent:
+            return f"0{fraction}%"
+        return "General" if self.decimals is None else f"#,##0{fraction}"
+
+
+def plain_columns(table: pd.DataFrame) -> list[Column]:
+    return [Column(name, name) for name in table.columns]
+
+
+def is_number(values: pd.Series) -> bool:
+    return bool(pd.api.types.is_numeric_dtype(values) and not pd.api.types.is_bool_dtype(values))
+
+
+def filled(table: pd.DataFrame, columns: list[Column]) -> list[Column]:
+    """Those of `columns` that `table` has and that hold something."""
+    return [c for c in columns if c.key in table and (table[c.key].notna() & (table[c.key] != "")).any()]
+
+
+def place_columns(table: pd.DataFrame, units: UnitSystem) -> list[Column]:
+    """The columns that say where a section lies, without those that this network does not use."""
+    unit, factor = distance_unit(units)
+    where = [
+        Column("route", "Route"),
+        Column("direction", "Direction"),
+        Column("lane", "Lane"),
+        Column("from_m", f"From ({unit})", 3, factor),
+        Column("to_m", f"To ({unit})", 3, factor),
+    ]
+    return [Column("section_id", "Section"), *filled(table, where)]

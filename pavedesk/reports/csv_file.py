@@ -1,0 +1,43 @@
+"""CSV: UTF-8 with a byte-order mark, so that Excel reads it, and in stored units under the columns' own names."""
+
+import csv
+import io
+from collections.abc import Iterable
+from pathlib import Path
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
+
+from pavedesk.domain.files import replacing
+from pavedesk.reports.columns import FORMULA, as_text
+
+_DECIMALS = 6
+
+
+def write_csv(path: Path, parts: Iterable[pd.DataFrame]) -> None:
+    """Write one table, given in parts so that a large one is never whole in memory."""
+    options = pyarrow.csv.WriteOptions(include_header=False, batch_size=1 << 15)
+    with replacing(path) as scratch, scratch.open("wb") as file:
+        for number, part in enumerate(parts):
+            if number == 0:
+                header = io.StringIO()
+                csv.writer(header, lineterminator="\n").writerow(as_text(name) for name in part.columns)
+                file.write(header.getvalue().encode("utf-8-sig"))
+            table = pa.table([_cells(part[name]) for name in part.columns], names=list(part.columns))
+            pyarrow.csv.write_csv(table, file, options)
+
+
+def _cells(values: pd.Series) -> pa.Array:
+    if isinstance(values.dtype, pd.CategoricalDtype):
+        codes = values.cat.codes.to_numpy()
+        return _cells(values.cat.categories.to_series()).take(pa.array(codes, mask=codes < 0))
+    if pd.api.types.is_datetime64_any_dtype(values):
+        return pa.array(values).cast(pa.date32(), safe=False)
+    if pd.api.types.is_float_dtype(values):
+        return pa.array(values.astype("float64").round(_DECIMALS))
+    if pd.api.types.is_numeric_dtype(values):
+        return pa.array(values)
+    text = pa.array(values.astype("str"))
+    return pc.if_else(pc.equal(text, ""), None, pc.replace_substring_regex(text, FORMULA, r"'\1"))

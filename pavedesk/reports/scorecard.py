@@ -1,0 +1,32 @@
+"""A scorecard as people read it."""
+
+import pandas as pd
+
+from pavedesk.domain.indicators import Indicator
+from pavedesk.domain.units import UnitSystem
+from pavedesk.forecasting.results import Scorecard
+from pavedesk.models.registry import MODELS
+from pavedesk.reports.columns import Column
+
+
+def method_label(name: str) -> str:
+    return MODELS[name].label if name in MODELS else name
+
+
+def error_table(card: Scorecard, indicator: Indicator, units: UnitSystem) -> tuple[pd.DataFrame, list[Column]]:
+    """Mean absolute error: a row per method, a column per year ahead, and one for all years."""
+    _, factor, decimals = indicator.shown(units)
+    wide = card.errors.pivot(index="method", columns="horizon", values="mae").reindex(card.errors["method"].unique())
+    headings = {h: f"{h} year{'s' * (h != 1)}" for h in wide.columns if h} | {0: "All"}
+    table = wide[list(headings)].rename(columns=str).reset_index()
+    columns = [Column(str(horizon), heading, decimals + 1, factor) for horizon, heading in headings.items()]
+    return table.assign(method=table["method"].map(method_label)), [Column("method", "Method"), *columns]
+
+
+def band_sentence(card: Scorecard) -> str:
+    overall = card.bands[card.bands["by"] == "all"].iloc[0]
+    years = ", ".join(map(str, card.cutoffs))
+    return (
+        f"8 in 10 surveys should fall in the band. Forecasting from the end of {years}, "
+        f"{overall['held']:.0%} of {int(overall['n']):,} did."
+    )

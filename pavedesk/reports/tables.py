@@ -1,0 +1,39 @@
+"""One table to a file, in the format that the file's suffix names."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+
+import pandas as pd
+
+from pavedesk.domain.errors import Refusal
+from pavedesk.domain.progress import SILENT, Progress
+from pavedesk.reports.csv_file import write_csv
+from pavedesk.reports.workbook import Sheet, add_about, add_sheet, check_rows, new_workbook
+
+TABLE_FORMATS = (".xlsx", ".csv")
+
+_CSV_ROWS_AT_ONCE = 200_000
+
+
+def format_of(path: Path, formats: Sequence[str] = TABLE_FORMATS) -> str:
+    if path.suffix.lower() not in formats:
+        raise Refusal(f"The format of {path.name} is not one that this can write. End it in {' or '.join(formats)}.")
+    return path.suffix.lower()
+
+
+def write_table(path: Path, sheet: Sheet, about: Mapping[str, str], progress: Progress = SILENT) -> None:
+    """A CSV file gets `sheet.table` as it is; a workbook gets the sheet's columns and title, and `about`."""
+    if format_of(path) == ".csv":
+        write_csv(path, _parts(sheet.table, progress))
+        return
+    check_rows(len(sheet.table))
+    with new_workbook(path) as book:
+        add_sheet(book, sheet, progress)
+        if about:
+            add_about(book, about)
+
+
+def _parts(table: pd.DataFrame, progress: Progress) -> Iterator[pd.DataFrame]:
+    for start in range(0, max(len(table), 1), _CSV_ROWS_AT_ONCE):
+        progress.report(start / max(len(table), 1), "Writing")
+        yield table.iloc[start : start + _CSV_ROWS_AT_ONCE]
