@@ -1,0 +1,134 @@
+"""The table that learned models read: what was known about a section at one of its readings."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from pavedesk.domain.network import DRIVERS, LAYERS, SECTIONS, YEARLY, Network
+from pavedesk.domain.treatments import PAVING_CLASSES
+from pavedesk.features.history import History, history_of, latest_before, taken
+
+_DESCRIPTIONS = {"pavement_type": "Pavement type", "road_class": "Road class", "district": "District"}
+_MOST_CLASSES = 60  # text with more values than this is a name or a remark, not a class
+
+
+def offered(network: Network, name: str) -> dict[str, str]:
+    """The optional inputs that this network has for forecasting an indicator: name -> label."""
+    found = {"age": "Age (years)"} if len(network.works) or network.sections["construction_date"].notna().any() else {}
+    found |= {f"last_{other}": known.heading() for other, known in network.measured.items() if other != name}
+    labels = DRIVERS | LAYERS | _DESCRIPTIONS
+    for table, fixed in ((network.yearly, YEARLY), (network.sections, SECTIONS)):
+        for column in table:
+            if (column not in fixed or column in labels) and _informative(table[column]):
+                found.setdefault(_input_name(column), labels.get(column, column))
+    return found
+
+
+def _input_name(column: str) -> str:
+    """A file's own columns are marked, so that none can take the name of another input."""
+    return column if column in DRIVERS | LAYERS | _DESCRIPTIONS else f"attribute:{column}"
+
+
+def _informative(column: pd.Series) -> bool:
+    if pd.api.types.is_numeric_dtype(column):
+        return bool(column.notna().any() and column.min() < column.max())
+    return not pd.api.types.is_datetime64_any_dtype(column) and 1 < column.nunique() <= _MOST_CLASSES
+
+
+def known_at(history: History, rows: np.ndarray, column: str) -> pd.Series:
+    """A column of `yearly` or `sections` as it stood in the year of each row."""
+    network, section = history.network, history.section[rows]
+    if column not in network.yearly:
+        return network.sections[column].iloc[section].reset_index(drop=True)
+    values = network.yearly[column]
+    known = (values.notna() & (values != "")).to_numpy()
+    sections, years = network.yearly["section"].to_numpy()[known], network.yearly["year"].to_numpy()[known]
+    return pd.Series(
+        values.array[known].take(latest_before(sections, years, section, history.year[rows]), allow_fill=True)
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class Inputs:
+    """Which inputs a model was given and how their classes are numbered, so that any history gives the same columns."""
+
+    optional: dict[str, str]  # name -> label
+    classes: dict[str, tuple[str, ...]]  # of text inputs: the table holds positions in these
+    labels: dict[str, str]  # of every column of `table`
+
+    def drivers(self, history: History, rows: np.ndarray) -> pd.DataFrame:
+        """The optional inputs alone, as floats, NaN where unknown."""
+        columns = {}
+        for name in self.optional:
+            if name == "age":
+                columns["age"] = history.age[rows]
+                columns["since_works"] = (history.t - history.worked)[rows]
+                kinds = [history.last_works((kind,))[rows] == history.worked[rows] for kind in PAVING_CLASSES]
+                columns["last_works"] = np.select(kinds[::-1], range(len(kinds))[::-1], np.nan)
+            elif name.startswith("last_"):
+                columns[name] = _other_reading(history, rows, name.removeprefix("last_"))
+            else:
+                values = known_at(history, rows, name.removeprefix("attribute:"))
+                if name in self.classes:
+                    codes = pd.Index(self.classes[name]).get_indexer(values.astype("str"))
+                    values = pd.Series(np.where(codes < 0, np.nan, codes))
+                columns[name] = values.to_numpy("float64", na_value=np.nan)
+        return pd.DataFrame(columns, index=range(len(rows)), dtype="float64")
+
+    def table(self, history: History, rows: np.ndarray) -> pd.DataFrame:
+        """The section's own readings up to each row, and the optional inputs, in stored units."""
+        before = history.earlier(rows, 1)
+        own = {
+            "last": history.value[rows],
+            "previous": taken(history.value, before),
+            "gap": history.t[rows] - taken(history.t, before),
+            "trend": straight_line(history, rows)[1],
+            "readings": rows - history.cycle_start[rows] + 1.0,
+        }
+        return pd.concat([pd.DataFrame(own), self.drivers(history, rows)], axis=1)
+
+
+def inputs_for(network: Network, name: str, left_out: tuple[str, ...] = ()) -> Inputs:
+    indicator = network.indicators[name]
+    optional = {key: label for key, label in offered(network, name).items() if key not in left_out}
+    classes, labels = {}, dict(optional)
+    for key in optional:
+        if key == "age":
+            classes["last_works"] = PAVING_CLASSES
+            labels |= {"since_works": "Years since any works", "last_works": "Class of the last works"}
+        elif not key.startswith("last_"):
+            column = key.removeprefix("attribute:")
+            values = (network.yearly if column in network.yearly else network.sections)[column]
+            if not pd.api.types.is_numeric_dtype(values):
+                classes[key] = tuple(sorted({str(text) for text in values.dropna().unique()} - {""}))
+    unit = f" ({indicator.unit})" if indicator.unit else ""
+    own = {
+        "last": f"Last reading{unit}",
+        "previous": f"Reading before the last{unit}",
+        "gap": "Years between the last two readings",
+        "trend": f"Recent trend ({indicator.unit or 'points'} a year)",
+        "readings": "Readings since works",
+    }
+    return Inputs(optional, classes, own | labels)
+
+
+def _other_reading(history: History, rows: np.ndarray, name: str) -> np.ndarray:
+    """Another indicator's latest reading by the end of each row's year, unless works lie between the two."""
+    other = history_of(history.network, name)
+    found = latest_before(other.section, other.year, history.section[rows], history.year[rows])
+    alike = np.nan_to_num(taken(other.worked, found)) == np.nan_to_num(history.worked[rows])
+    return np.where(alike, taken(other.value, found), np.nan)
+
+
+def straight_line(history: History, rows: np.ndarray, count: int = 5) -> tuple[np.ndarray, np.ndarray]:
+    """The least-squares line through the cycle's last readings: its value at each row, and its slope.
+
+    Where they span under a year, the value is their mean and the slope is NaN.
+    """
+    recent = np.stack([history.earlier(rows, steps) for steps in range(count)])
+    t, value = taken(history.t, recent) - history.t[rows], taken(history.value, recent)
+    middle, mean = np.nanmean(t, axis=0), np.nanmean(value, axis=0)
+    spread = np.where(np.nanmin(t, axis=0) <= -0.99, np.nansum((t - middle) ** 2, axis=0), np.nan)
+    slope = np.nansum((t - middle) * (value - mean), axis=0) / spread
+    return mean - np.nan_to_num(slope) * middle, slope

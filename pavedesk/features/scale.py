@@ -1,0 +1,32 @@
+"""The working scale of an indicator: survey noise is about even on it, and higher is always worse."""
+
+import numpy as np
+
+from pavedesk.domain.indicators import Indicator
+
+_SMALLEST = 1e-3  # stands in for zero under a logarithm
+
+
+def to_working(indicator: Indicator, values: np.ndarray | float) -> np.ndarray:
+    values = np.clip(values, indicator.minimum, indicator.maximum)
+    if indicator.scale == "log":
+        values = np.log(np.maximum(values, _SMALLEST))
+    elif indicator.scale == "sqrt":
+        values = np.sqrt(np.maximum(values, 0))
+    return np.asarray(indicator.sign * values)
+
+
+def working_range(indicator: Indicator) -> tuple[float, float]:
+    """The best and the worst that a survey can read."""
+    best, worst = np.sort(to_working(indicator, np.array([indicator.minimum, indicator.maximum])))
+    return float(best), float(worst)
+
+
+def from_working(indicator: Indicator, z: np.ndarray) -> np.ndarray:
+    """Stored units, within the indicator's range."""
+    values = indicator.sign * np.clip(z, *working_range(indicator))
+    if indicator.scale == "log":
+        values = np.exp(values)
+    elif indicator.scale == "sqrt":
+        values = np.square(values)
+    return np.asarray(np.clip(values, indicator.minimum, indicator.maximum))

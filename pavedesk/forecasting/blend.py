@@ -1,0 +1,59 @@
+"""Blending several models' curves, with shares learned from how they did."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from pavedesk.domain.indicators import Indicator
+from pavedesk.features.scale import from_working
+from pavedesk.forecasting.curves import Curves
+
+_STEPS = 20
+_DEFAULT_WORTH = 3  # the default shares count as this many survey years of testing
+_FULL_YEAR = 100  # cases that make a whole survey year of testing
+_LEAST_SHARE = 0.03
+
+
+def blended(curves: Mapping[str, Curves], weights: Mapping[str, float]) -> Curves:
+    if len(weights) == 1:
+        return curves[next(iter(weights))]
+    median, below, above = (
+        np.asarray(sum(np.float32(weight) * getattr(curves[name], part) for name, weight in weights.items()))
+        for part in ("median", "below", "above")
+    )
+    return Curves(median, below, above)
+
+
+def default_weights(defaults: Mapping[str, float]) -> dict[str, float]:
+    """Of the members that apply. Where none has a share, the first takes all."""
+    total = sum(defaults.values())
+    return {name: share / total for name, share in defaults.items() if share} or {next(iter(defaults)): 1.0}
+
+
+def years_of_evidence(year: np.ndarray) -> float:
+    """Sections of one survey share their errors, so evidence is counted in survey years, not in sections."""
+    return float(np.minimum(np.unique(year, return_counts=True)[1] / _FULL_YEAR, 1).sum())
+
+
+def learned_weights(
+    defaults: Mapping[str, float],
+    medians: Mapping[str, np.ndarray],
+    measured: np.ndarray,
+    year: np.ndarray,
+    indicator: Indicator,
+) -> dict[str, float]:
+    """Greedy selection with replacement (Caruana and others, 2004), drawn towards the default shares."""
+    usual = default_weights(defaults)
+    if len(defaults) == 1 or not len(measured):
+        return usual
+    names = list(defaults)
+    guesses = np.stack([medians[name] for name in names])
+    counts, total = np.zeros(len(names)), np.zeros(len(measured))
+    for step in range(1, _STEPS + 1):
+        best = int(np.abs(from_working(indicator, (total + guesses) / step) - measured).mean(axis=1).argmin())
+        counts[best] += 1
+        total += guesses[best]
+    evidence = years_of_evidence(year)
+    own = evidence / (evidence + _DEFAULT_WORTH)
+    shares = {n: own * count / _STEPS + (1 - own) * usual.get(n, 0) for n, count in zip(names, counts, strict=True)}
+    return default_weights({name: float(share) for name, share in shares.items() if share >= _LEAST_SHARE})

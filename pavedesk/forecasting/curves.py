@@ -1,0 +1,95 @@
+"""A model's answer as a curve over all the years after a reading, on which no road heals."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from pavedesk.domain.indicators import Indicator
+from pavedesk.features.pace import Pace, widening
+from pavedesk.features.scale import from_working, to_working, working_range
+from pavedesk.models.protocol import Prediction
+
+# Years after a reading. Curves are straight between them, on the working scale.
+KNOTS = np.array((0, 1, 2, 3, 4, 5, 6, 8, 10, 15, 20, 30, 60, 100), dtype="float32")
+_STRAIGHT_FROM = 10.0  # growth that compounds would explode, so from here it goes on straight in stored units
+_NARROWEST = 0.1  # of the network's usual spread: no model is surer than this
+
+
+@dataclass(frozen=True, eq=False)
+class Curves:
+    """float32 [knot, row] on the working scale. The 80% band runs from `below` under the median to `above` over it."""
+
+    median: np.ndarray
+    below: np.ndarray
+    above: np.ndarray
+
+
+def at(curves: np.ndarray, ahead: np.ndarray, rows: np.ndarray | None = None) -> np.ndarray:
+    """curves[knot, ..., row] at `ahead` years for each of `rows`, as [..., row]."""
+    rows = np.arange(len(ahead)) if rows is None else rows
+    place = np.interp(ahead, KNOTS, np.arange(len(KNOTS)))
+    before = np.minimum(place.astype(int), len(KNOTS) - 2)
+    early, late = curves[before, ..., rows].T, curves[before + 1, ..., rows].T
+    return np.asarray(early + (late - early) * (place - before))
+
+
+def _on_knots(horizons: np.ndarray, values: np.ndarray) -> np.ndarray:
+    """Level beyond the ends."""
+    weights = np.stack([np.interp(KNOTS, horizons, unit) for unit in np.eye(len(horizons))], axis=1)
+    # Summed in a fixed order, since a matrix product's rounding depends on the number of threads.
+    return np.stack([sum(w * line for w, line in zip(row, values, strict=True) if w) for row in weights])
+
+
+def never_better(values: np.ndarray) -> np.ndarray:
+    for knot in range(1, len(values)):
+        np.maximum(values[knot], values[knot - 1], out=values[knot])
+    return values
+
+
+def curves_of(
+    prediction: Prediction,
+    horizons: tuple[float, ...],
+    last: np.ndarray,
+    floor: np.ndarray,
+    indicator: Indicator,
+    pace: Pace,
+) -> Curves:
+    """A median may start below the `last` reading, where that was a spike, but not below `floor`."""
+    given = np.array(horizons, dtype=float)
+    best, worst = working_range(indicator)
+    points = never_better(np.clip(prediction.median, np.maximum(floor, best), worst).astype("float32"))
+    if given[0] > 0:
+        points = np.concatenate([np.minimum(last, points[0])[None].astype("float32"), points])
+    median = _carried_on(np.union1d(0, given), points, indicator, pace)
+
+    usual = pace.spread(KNOTS).astype("float32")[:, None]
+    if prediction.low is None or prediction.high is None:
+        spread = np.broadcast_to(usual, median.shape)
+        return Curves(median, spread, spread)
+    # Beyond its horizons a model's band widens as the network's does.
+    wider = (widening(KNOTS) / widening(KNOTS.clip(given[0], given[-1])))[:, None]
+    below, above = (
+        np.maximum(_on_knots(given, side) * wider, _NARROWEST * usual).astype("float32")
+        for side in (prediction.median - prediction.low, prediction.high - prediction.median)
+    )
+    return Curves(median, below, above)
+
+
+def _carried_on(horizons: np.ndarray, points: np.ndarray, indicator: Indicator, pace: Pace) -> np.ndarray:
+    """Past its last horizon a curve goes on at a rate halfway between its own and the network's."""
+    curve = _on_knots(horizons, points).astype("float32")
+    if horizons[-1] >= KNOTS[-1]:
+        return curve
+    # The first year's change is no rate: it includes the return from a reading that was off.
+    start = min(1, len(horizons) - 1)
+    span = horizons[-1] - horizons[start]
+    own = (points[-1] - points[start]) / span if span else pace.rate
+    rate = (own + pace.rate) / 2
+    turn = max(_STRAIGHT_FROM, horizons[-1])
+    curve += np.outer((KNOTS.clip(max=turn) - horizons[-1]).clip(min=0), rate)
+    far = turn < KNOTS
+    at_turn = curve[far][0].astype("float64")
+    value = from_working(indicator, at_turn)
+    yearly = from_working(indicator, at_turn + rate) - value
+    curve[far] = to_working(indicator, value + np.outer(KNOTS[far] - turn, yearly))
+    return never_better(curve.clip(max=working_range(indicator)[1]))

@@ -1,0 +1,144 @@
+"""A recipe fitted to a network: what turns each section's history into the forecast that is shown."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from pavedesk.domain.dates import decimal_years
+from pavedesk.domain.forecast import LEVELS, YEARS_AHEAD, Forecast
+from pavedesk.domain.indicators import Indicator
+from pavedesk.domain.network import Network
+from pavedesk.domain.progress import SILENT, Progress
+from pavedesk.features.history import History, history_of, latest_before
+from pavedesk.features.renewal import Renewal, restarted
+from pavedesk.features.scale import from_working, to_working
+from pavedesk.forecasting.bands import Bands
+from pavedesk.forecasting.blend import blended
+from pavedesk.forecasting.curves import Curves, at
+from pavedesk.forecasting.members import Members
+from pavedesk.forecasting.sampling import sections_read, stretches
+from pavedesk.forecasting.unusual import Experience
+from pavedesk.models.protocol import Fitted
+
+_MIDYEAR = 0.501  # 1 July as a decimal year, rounded up so that works on that day count
+
+
+def years_of(network: Network, name: str) -> tuple[int, ...]:
+    """The usual years, and those on either side of works still to show, so that no year is interpolated across them."""
+    works = network.effective_works
+    dates = works["date"][works["treatment_class"].isin(network.restores.classes(name))]
+    felt = np.unique(np.ceil(decimal_years(dates) - _MIDYEAR).astype(int))
+    years = np.add(YEARS_AHEAD, network.latest_year)
+    felt = felt[(felt > years[0]) & (felt <= years[-1])]
+    return tuple(np.unique([*years, *felt, *(felt - 1)]).tolist())
+
+
+def _start_rows(history: History, year: int) -> np.ndarray:
+    """For each section, its last reading, or the assumed one of the latest works by that year."""
+    last = history.last_rows
+    when = np.full(len(last), year + _MIDYEAR)
+    return np.asarray(np.maximum(last, latest_before(history.section, history.t, history.section[last], when)))
+
+
+@dataclass(frozen=True, eq=False)
+class Forecaster:
+    members: Members
+    weights: dict[str, float]
+    bands: Bands
+    renewal: Renewal
+    experience: Experience
+    years: tuple[int, ...]
+
+    @property
+    def indicator(self) -> Indicator:
+        return self.members.past.indicator
+
+    @property
+    def fitted(self) -> dict[str, Fitted]:
+        return {name: self.members.fitted[name] for name in self.weights}
+
+    @property
+    def labels(self) -> dict[str, str]:
+        """The engineer's name for each column of `inputs`."""
+        unit = f" ({self.indicator.unit})" if self.indicator.unit else ""
+        labels = {
+            "last": f"Last reading{unit}",
+            "best_recent": f"Best of the last three readings{unit}",
+            "ahead": "Years since the last reading",
+        }
+        for name, model in self.fitted.items():
+            labels |= {column: model.labels[column] for column in self.members.columns[name]}
+        return labels
+
+    @property
+    def classes(self) -> dict[str, tuple[str, ...]]:
+        """Of the columns that stand for text: the text at each code."""
+        return self.members.past.inputs.classes
+
+    def _history(self, network: Network) -> History:
+        return restarted(history_of(network, self.indicator.name), self.renewal)
+
+    def _curves(self, inputs: pd.DataFrame) -> Curves:
+        return blended({name: self.members.curves(name, inputs) for name in self.weights}, self.weights)
+
+    def inputs(self, network: Network, year: int, sections: np.ndarray | None = None) -> pd.DataFrame:
+        """What the forecast for `year` is made from, indexed by the position of each section that has a reading."""
+        frames = []
+        for offset, stretch in stretches(network, sections):
+            history = self._history(stretch)
+            rows = _start_rows(history, year)
+            if sections is not None:
+                rows = rows[np.isin(history.section[rows] + offset, sections)]
+            if len(rows):
+                frame = self.members.inputs(history, rows, self.weights).assign(ahead=year + 0.5 - history.t[rows])
+                frames.append(frame.set_axis(history.section[rows] + offset))
+        return pd.concat(frames) if frames else pd.DataFrame(columns=list(self.labels), dtype="float64")
+
+    def median(self, inputs: pd.DataFrame, year: int) -> np.ndarray:
+        """The median that is shown for `year`, in stored units, for any lines like those of `inputs`."""
+        curve, ahead = self._curves(inputs).median, inputs["ahead"].to_numpy()
+        shares = {held: np.interp(year, self.years, np.equal(self.years, held)) for held in self.years}
+        parts = [w * from_working(self.indicator, at(curve, ahead + held - year)) for held, w in shares.items() if w]
+        return np.asarray(sum(parts))
+
+    def forecast(self, network: Network, progress: Progress = SILENT) -> Forecast:
+        count = len(sections_read(network, self.indicator.name))
+        grid = np.empty((len(self.years), len(LEVELS), count), dtype="float32")
+        starts, done = [], 0
+        for offset, stretch in stretches(network):
+            progress.report(done / count, f"Forecasting {self.indicator.label}")
+            history = self._history(stretch)
+            if len(history):
+                table = self._fill(grid[:, :, done : done + len(history.last_rows)], history)
+                starts.append(table.assign(section=table["section"] + offset))
+                done += len(table)
+        return Forecast(self.indicator, pd.concat(starts), self.years, grid)
+
+    def _fill(self, grid: np.ndarray, history: History) -> pd.DataFrame:
+        """Write one stretch's quantiles into `grid`, and give its starts."""
+        indicator, last = self.indicator, history.last_rows
+        by_year = [_start_rows(history, year) for year in self.years]
+        used = np.zeros(len(history), dtype=bool)
+        used[np.concatenate([last, *by_year])] = True
+        rows, line = np.flatnonzero(used), np.cumsum(used) - 1
+        inputs = self.members.inputs(history, rows, self.weights)
+        curves = self.bands.stretched(self._curves(inputs), to_working(indicator, inputs["last"].to_numpy()))
+        # After works, the starting condition is itself a guess.
+        doubt = (self.renewal.spread * history.assumed[rows]).astype("float32")
+        curves = Curves(curves.median, np.hypot(curves.below, doubt / 2), np.hypot(curves.above, doubt))
+        quantiles = self.bands.quantiles(curves)
+        for index, (year, start) in enumerate(zip(self.years, by_year, strict=True)):
+            z = at(quantiles, year + 0.5 - history.t[start], line[start])
+            grid[index] = from_working(indicator, z)[:: indicator.sign]
+        final = np.flatnonzero(np.diff(history.section, append=-1))
+        return pd.DataFrame(
+            {
+                "section": history.section[last],
+                "section_id": history.network.sections["section_id"].array[history.section[last]],
+                "last_date": history.date[last],
+                "last_value": history.value[last],
+                "restored_on": np.where(history.assumed[final], history.date[final], np.datetime64("NaT")),
+                "unusual": self.experience.unusual(inputs)[line[last]],
+            }
+        )

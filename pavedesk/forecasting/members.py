@@ -1,0 +1,79 @@
+"""Fitting the models of a recipe to one past, and reading curves from them."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from pavedesk.domain.errors import Refusal
+from pavedesk.domain.progress import Part, Progress
+from pavedesk.features.history import History, taken
+from pavedesk.features.scale import to_working
+from pavedesk.forecasting.curves import Curves, curves_of
+from pavedesk.forecasting.results import Recipe
+from pavedesk.models.auto import MEMBERS
+from pavedesk.models.protocol import Fitted, Past, Setting
+from pavedesk.models.registry import SIMPLE, entry
+
+_RECENT = 3  # a forecast starts no better than the best of this many last readings
+
+
+def members_of(recipe: Recipe) -> Mapping[str, float]:
+    """The models that a recipe blends, with their default shares."""
+    return MEMBERS if recipe.model == "auto" else {entry(recipe.model).name: 1.0}
+
+
+def settings_of(model: str, given: Mapping[str, Setting]) -> dict[str, Setting]:
+    options = {option.name: option for option in entry(model).options}
+    for name, value in given.items():
+        if name not in options:
+            raise Refusal(f"The model '{model}' has no option '{name}'. It has: {', '.join(options) or 'none'}.")
+        if options[name].choices and value not in options[name].choices:
+            raise Refusal(f"The option '{name}' cannot be '{value}'. Choose from: {', '.join(options[name].choices)}.")
+    return {name: given.get(name, option.default) for name, option in options.items()}
+
+
+@dataclass(frozen=True, eq=False)
+class Members:
+    past: Past
+    fitted: dict[str, Fitted]
+    refused: dict[str, str]  # why each of the others does not apply
+
+    def inputs(self, history: History, rows: np.ndarray, names: Iterable[str]) -> pd.DataFrame:
+        """All that these members read, each column once."""
+        sign = history.indicator.sign
+        recent = [sign * taken(history.value, history.earlier(rows, steps)) for steps in range(_RECENT)]
+        columns = {"last": history.value[rows], "best_recent": sign * np.nanmin(recent, axis=0)}
+        for name in names:
+            columns |= {key: column.to_numpy() for key, column in self.fitted[name].inputs(history, rows).items()}
+        return pd.DataFrame(columns)
+
+    def curves(self, name: str, inputs: pd.DataFrame) -> Curves:
+        indicator, model = self.past.indicator, self.fitted[name]
+        last, best = (to_working(indicator, inputs[column].to_numpy()) for column in ("last", "best_recent"))
+        prediction = model.predict(inputs[self.columns[name]])
+        if not np.isfinite(prediction.median).all():
+            raise Refusal(f"The model '{name}' gave no number for some sections. Choose another method.")
+        return curves_of(prediction, model.horizons, last, np.minimum(last, best), indicator, self.past.pace)
+
+    @cached_property
+    def columns(self) -> dict[str, list[str]]:
+        return {name: list(model.inputs(self.past.history, np.zeros(1, int))) for name, model in self.fitted.items()}
+
+
+def fit_members(past: Past, recipe: Recipe, names: Iterable[str], progress: Progress) -> Members:
+    fitted, refused = {}, {}
+    costs = {name: 1 if name in SIMPLE else 20 for name in names}
+    done, total = 0, sum(costs.values())
+    for name, cost in costs.items():
+        part = Part(progress, done / total, (done + cost) / total)
+        part.report(0)
+        options = settings_of(name, recipe.options if name == recipe.model else {})
+        try:
+            fitted[name] = entry(name).module.fit(replace(past, options=options) if options else past, part)
+        except Refusal as refusal:
+            refused[name] = str(refusal)
+        done += cost
+    return Members(past, fitted, refused)

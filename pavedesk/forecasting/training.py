@@ -1,0 +1,80 @@
+"""From a network and a recipe to a forecast, and to the scorecard that says how far to trust it."""
+
+from dataclasses import replace
+
+import pandas as pd
+
+from pavedesk.domain.errors import Refusal
+from pavedesk.domain.network import Network
+from pavedesk.domain.progress import SILENT, Part, Progress
+from pavedesk.features.history import history_of
+from pavedesk.features.inputs import offered
+from pavedesk.features.renewal import renewal_of
+from pavedesk.forecasting.backtest import Trial, cutoffs_of, run_trials, scored_cases, tuned
+from pavedesk.forecasting.forecaster import Forecaster, years_of
+from pavedesk.forecasting.members import fit_members, members_of, settings_of
+from pavedesk.forecasting.results import Recipe, Scorecard, Trained
+from pavedesk.forecasting.sampling import SAMPLE_SECTIONS, sample_of
+from pavedesk.forecasting.scorecard import FEWEST_CASES, scorecard_of
+from pavedesk.forecasting.unusual import experience_of
+from pavedesk.models.protocol import Past
+from pavedesk.models.registry import MODELS, SIMPLE
+
+
+def inputs(network: Network, indicator_name: str) -> dict[str, str]:
+    """The optional inputs that this project offers, which `Recipe.left_out` can name: name -> label."""
+    return offered(network, network.indicator(indicator_name).name)
+
+
+def train(network: Network, indicator_name: str, recipe: Recipe, progress: Progress = SILENT) -> Trained:
+    fitting = 0.9 - 0.8 * len(network.sections) / (len(network.sections) + 30 * SAMPLE_SECTIONS)
+    forecaster, trials = _fit(network, indicator_name, recipe, Part(progress, 0, fitting - 0.05))
+    cases = scored_cases(trials, forecaster.members.past.history, recipe, Part(progress, fitting - 0.05, fitting))
+    scorecard = _scorecard(forecaster, cases, recipe, len(network.sections))
+    return Trained(recipe, scorecard, forecaster.forecast(network, Part(progress, fitting, 1)))
+
+
+def refit(network: Network, indicator_name: str, recipe: Recipe, progress: Progress = SILENT) -> Forecaster:
+    """The very model behind `train`'s forecast, for explaining it."""
+    return _fit(network, indicator_name, recipe, progress)[0]
+
+
+def _fit(network: Network, indicator_name: str, recipe: Recipe, progress: Progress) -> tuple[Forecaster, list[Trial]]:
+    indicator = network.indicator(indicator_name)
+    settings_of(recipe.model, recipe.options)
+    progress.report(0, f"Learning {indicator.label}")
+    sample = network.subset(sample_of(network, indicator.name))
+    past = Past(history_of(sample, indicator.name), recipe.left_out, seed=recipe.seed)
+    # The final fit comes first, so that a model that does not apply says so at once.
+    members = fit_members(past, recipe, members_of(recipe), Part(progress, 0, 0.25))
+    if not members.fitted:
+        raise Refusal(members.refused[recipe.model])
+    models = list(dict.fromkeys([*members.fitted, *SIMPLE]))
+    trials = run_trials(sample, indicator.name, recipe, models, cutoffs_of(past.history), Part(progress, 0.25, 1))
+    weights, bands = tuned(trials, past.history, {name: members_of(recipe)[name] for name in members.fitted})
+    renewal = renewal_of(past.history, past.pace)
+    return Forecaster(members, weights, bands, renewal, experience_of(past), years_of(network, indicator.name)), trials
+
+
+def _scorecard(forecaster: Forecaster, cases: pd.DataFrame, recipe: Recipe, sections: int) -> Scorecard:
+    past = forecaster.members.past
+    if len(cases) >= FEWEST_CASES:
+        scorecard = scorecard_of(cases, past.network.groups, recipe.model, past.indicator)
+    else:
+        scorecard = Scorecard(_untested(forecaster))
+    notes = [note for model in forecaster.fitted.values() for note in model.notes]
+    if refused := [MODELS[name].label for name in forecaster.members.refused]:
+        notes.append(f"Not tried, for want of the data that they need: {', '.join(refused)}.")
+    if sections > len(past.network.sections) >= SAMPLE_SECTIONS * 0.9:
+        notes.append(f"Learned and tested on {len(past.network.sections):,} sections, drawn in stretches at random.")
+    return replace(scorecard, weights=forecaster.weights if recipe.model == "auto" else {}, notes=tuple(notes))
+
+
+def _untested(forecaster: Forecaster) -> str:
+    verdict = (
+        "The history is too short to test a forecast, so no score is claimed: "
+        f"that takes surveys in three different years, and {FEWEST_CASES} later readings to check against."
+    )
+    if list(forecaster.weights) == ["last-value"]:
+        verdict += " No rate of deterioration is known, so every section is held at its last reading."
+    return f"{verdict} The band is an estimate that has not been checked on your roads."
