@@ -5,7 +5,8 @@ import argparse
 from pavedesk.cli.console import add_output, add_project, progress_bar, summarise
 from pavedesk.cli.outlook import add_limits, add_years, limits_of, outlook_of, with_current_forecasts
 from pavedesk.reports.tables import format_of
-from pavedesk.workspace.forecasts import export_forecast, trained_indicators
+from pavedesk.workspace.forecast_export import export_forecast
+from pavedesk.workspace.forecasts import trained_indicators
 from pavedesk.workspace.project import Workspace
 from pavedesk.workspace.slots import NETWORK
 

@@ -30,3 +30,10 @@ def band_sentence(card: Scorecard) -> str:
         f"8 in 10 surveys should fall in the band. Forecasting from the end of {years}, "
         f"{overall['held']:.0%} of {int(overall['n']):,} did."
     )
+
+
+def band_table(card: Scorecard) -> tuple[pd.DataFrame, list[Column]]:
+    wording = {"all": "All", "horizon": "Years ahead: {}", "condition": "Condition: {}"}
+    cases = [wording[by].format(group) for by, group in zip(card.bands["by"], card.bands["group"], strict=True)]
+    columns = [Column("case", "Surveys"), Column("n", "Number", 0), Column("held", "In the band", percent=True)]
+    return card.bands.assign(case=cases), columns

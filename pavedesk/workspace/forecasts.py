@@ -1,33 +1,56 @@
 """The model in use for each indicator: training it, and reading its forecast."""
 
-from collections.abc import Iterator, Sequence
-from pathlib import Path
-
-import numpy as np
-import pandas as pd
+from collections.abc import Mapping, Sequence
 
 from pavedesk.domain.errors import Refusal
-from pavedesk.domain.forecast import P10, P50, P90, Forecast
-from pavedesk.domain.limits import Limits
+from pavedesk.domain.forecast import Forecast
 from pavedesk.domain.progress import SILENT, Progress, share
+from pavedesk.forecasting import training
 from pavedesk.forecasting.results import Recipe, Trained
+from pavedesk.models.registry import entry
 from pavedesk.workspace.slots import NETWORK
 from pavedesk.workspace.snapshot import Slot, Snapshot
 
-MODELS_KEY = "model/"
-
-_SECTIONS_AT_ONCE = 40_000
+_YES_OR_NO = {"yes": True, "true": True, "no": False, "false": False}
 
 
 def model_slot(indicator: str) -> Slot[Trained]:
-    return Slot(MODELS_KEY + indicator, Trained, undoable=False)
+    return Slot(f"model/{indicator}", Trained, undoable=False)
 
 
 def train(draft: Snapshot, indicators: Sequence[str], recipe: Recipe, progress: Progress = SILENT) -> Snapshot:
     """Make `recipe` the model in use for these indicators, or for all that have readings."""
     network = draft.get(NETWORK)
     names = [network.indicator(name).name for name in indicators] or list(network.measured)
+    if recipe.left_out and (unknown := set(recipe.left_out) - set(offered := optional_inputs(draft, names))):
+        raise Refusal(f"'{min(unknown)}' is no input of this project. It has: {', '.join(offered) or 'none'}.")
     return _train(draft, dict.fromkeys(names, recipe), progress)
+
+
+def recipe_options(model: str, typed: Mapping[str, str]) -> dict[str, bool | float | str]:
+    """A model's settings from text, each as the type of its default."""
+    known = {option.name: option for option in entry(model).options}
+    settings: dict[str, bool | float | str] = {}
+    for name, text in typed.items():
+        if name not in known:
+            raise Refusal(f"{model} has no setting '{name}'. It has: {', '.join(known) or 'none'}.")
+        option = known[name]
+        try:
+            settings[name] = (
+                _YES_OR_NO[text.lower()] if isinstance(option.default, bool) else type(option.default)(text)
+            )
+        except (KeyError, ValueError):
+            wanted = "yes or no" if isinstance(option.default, bool) else "a number"
+            raise Refusal(f"'{text}' will not do for {name}. Give {wanted}.") from None
+        if option.choices and text not in option.choices:
+            raise Refusal(f"'{text}' will not do for {name}. Choose from: {', '.join(option.choices)}.")
+    return settings
+
+
+def optional_inputs(snapshot: Snapshot, indicators: Sequence[str]) -> dict[str, str]:
+    """The name and label of each input that a recipe for these indicators can leave out."""
+    network = snapshot.get(NETWORK)
+    return {name: label for indicator in indicators for name, label in training.inputs(network, indicator).items()}
 
 
 def bring_up_to_date(draft: Snapshot, progress: Progress = SILENT, *, untrained: bool = False) -> Snapshot:
@@ -39,8 +62,6 @@ def bring_up_to_date(draft: Snapshot, progress: Progress = SILENT, *, untrained:
 
 
 def _train(draft: Snapshot, recipes: dict[str, Recipe], progress: Progress) -> Snapshot:
-    from pavedesk.forecasting import training
-
     network = draft.get(NETWORK)
     network.require_readings()
     for number, (name, recipe) in enumerate(recipes.items()):
@@ -78,49 +99,3 @@ def current_forecasts(snapshot: Snapshot) -> dict[str, Forecast]:
             "Press 'Forecast' in the window, or run `pavedesk train`."
         )
     return forecasts(snapshot)
-
-
-def export_forecast(snapshot: Snapshot, path: Path, years: range, limits: Limits, progress: Progress = SILENT) -> int:
-    """Write a row per indicator, section and year, and return their number."""
-    from pavedesk.reports import csv_file, tables, workbook
-    from pavedesk.workspace.provenance import about
-
-    chosen = current_forecasts(snapshot).values()
-    for forecast in chosen:
-        forecast.check_years(years)
-    count = len(years) * sum(len(forecast.starts) for forecast in chosen)
-
-    def parts() -> Iterator[pd.DataFrame]:
-        for number, forecast in enumerate(chosen):
-            limit = limits.of(forecast.indicator.name, snapshot.get(NETWORK).sections)[0][forecast.sections]
-            for start in range(0, len(limit), _SECTIONS_AT_ONCE):
-                share(progress, number, len(chosen)).report(start / len(limit), "Writing the forecast")
-                yield _forecast_rows(forecast, slice(start, start + _SECTIONS_AT_ONCE), years, limit)
-
-    if tables.format_of(path) == ".csv":
-        csv_file.write_csv(path, parts())
-    else:
-        workbook.check_rows(count)
-        tables.write_table(path, workbook.Sheet("Forecast", pd.concat(parts())), about(snapshot, limits), progress)
-    return count
-
-
-def _forecast_rows(forecast: Forecast, rows: slice, years: range, limit: np.ndarray) -> pd.DataFrame:
-    starts = forecast.starts.iloc[rows]
-    each = np.arange(len(starts)).repeat(len(years))
-    quantiles = np.stack([forecast.quantiles(year, rows) for year in years], axis=-1)
-    chance = np.stack([forecast.chance_worse(year, limit[rows], rows) for year in years], axis=-1)
-    figures = {"p10": quantiles[P10], "p50": quantiles[P50], "p90": quantiles[P90], "p_exceed": chance}
-    only = np.zeros(len(each), dtype="int8")
-    return pd.DataFrame(
-        {
-            "section_id": pd.Categorical.from_codes(each, starts["section_id"]),
-            "indicator": pd.Categorical.from_codes(only, [forecast.indicator.name]),
-            "year": np.tile(years, len(starts)),
-            **{name: values.ravel().astype("float64").round(4) for name, values in figures.items()},
-            "unit": pd.Categorical.from_codes(only, [forecast.indicator.unit]),
-            "last_date": starts["last_date"].to_numpy()[each],
-            "old_survey": forecast.old_survey[rows][each],
-            "unusual": starts["unusual"].array.take(each),
-        }
-    )

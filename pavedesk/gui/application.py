@@ -1,0 +1,41 @@
+"""Starting the window."""
+
+import signal
+import sys
+from pathlib import Path
+
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QApplication
+
+from pavedesk.domain.resources import resource
+from pavedesk.gui.main_window import MainWindow
+from pavedesk.gui.theme import apply_theme
+from pavedesk.gui.trouble import show_error, start_log
+
+
+def application() -> QApplication:
+    app = QApplication.instance() or QApplication(sys.argv[:1])
+    assert isinstance(app, QApplication)
+    app.setOrganizationName("PaveDesk")
+    app.setApplicationName("PaveDesk")
+    app.setDesktopFileName("pavedesk")
+    app.setWindowIcon(QIcon(str(resource("pavedesk.svg"))))
+    app.setStyle("Fusion")
+    apply_theme()
+    app.styleHints().colorSchemeChanged.connect(apply_theme)
+    return app
+
+
+def open_window(project: Path | None, *, example: bool) -> int:
+    app = application()
+    start_log()
+    # Qt's loop never lets Python raise KeyboardInterrupt, and every finished change is already saved.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    window = MainWindow()
+    sys.excepthook = lambda _kind, error, _trace: show_error(window, error)
+    window.show()
+    if project:
+        window.projects.open(project)
+    elif example:
+        window.projects.open_example()
+    return app.exec()

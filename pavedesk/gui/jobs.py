@@ -1,0 +1,163 @@
+"""The one way that long work runs: on a QThread, from frozen inputs to a value that the GUI thread takes."""
+
+import gc
+import multiprocessing
+import threading
+import time
+from collections.abc import Callable
+from multiprocessing.connection import Connection
+from multiprocessing.process import BaseProcess
+from typing import Any, TypeVar, cast
+
+from PySide6.QtCore import QObject, QThread, QTimer, Signal
+
+from pavedesk.domain.errors import Refusal
+from pavedesk.domain.progress import Cancelled, Progress
+
+T = TypeVar("T")
+
+_SECONDS_BETWEEN_REPORTS = 0.05
+
+
+class Job(QThread):
+    """It is also the `Progress` that its work is handed."""
+
+    reported = Signal(float, str)
+    traced = Signal(str, float, float)
+    ended = Signal()  # once, after the outcome was handed over, or as soon as it is cancelled
+
+    def __init__(
+        self, work: Callable[[Progress], T], done: Callable[[T], object], failed: Callable[[Exception], object]
+    ) -> None:
+        super().__init__()
+        self._work, self._done, self._failed = work, done, failed
+        self._outcome: Callable[[], object] | None = None
+        self._over = threading.Event()
+        self._last_report = (0.0, "")
+        self._child: tuple[BaseProcess, Connection] | None = None
+        # The default for a secondary thread is as little as 512 kB, which importing torch overruns.
+        self.setStackSize(16 << 20)
+
+    def cancel(self) -> None:
+        """The outcome is dropped now; the thread stops at its next report."""
+        if not self._over.is_set():
+            self._over.set()
+            self.ended.emit()
+
+    def hand_over(self) -> None:
+        outcome, self._outcome = self._outcome, None
+        if outcome and not self._over.is_set():
+            self._over.set()
+            try:
+                outcome()
+            finally:
+                self.ended.emit()
+
+    def run(self) -> None:
+        try:
+            value = self._work(self)
+            self._outcome = lambda: self._done(value)
+        except Cancelled:
+            pass
+        except Exception as caught:
+            error = caught
+            self._outcome = lambda: self._failed(error)
+        finally:
+            if self._child:
+                self._child[0].kill()
+                self._child[0].join()
+
+    def report(self, done: float, text: str = "") -> None:
+        self._stop_if_cancelled()
+        last_time, last_text = self._last_report
+        if time.monotonic() - last_time > _SECONDS_BETWEEN_REPORTS or text not in ("", last_text):
+            self._last_report = (time.monotonic(), text or last_text)
+            self.reported.emit(done, text or last_text)
+
+    def trace(self, curve: str, x: float, y: float) -> None:
+        self._stop_if_cancelled()
+        self.traced.emit(curve, x, y)
+
+    def apart(self, work: Callable[[], T]) -> T:
+        """In one child process per job. A forked child would inherit Qt's threads in a broken state."""
+        if self._child is None:
+            context = multiprocessing.get_context("spawn")
+            ours, theirs = context.Pipe()
+            process = context.Process(target=_serve, args=(theirs,), daemon=True)
+            process.start()
+            theirs.close()
+            self._child = (process, cast(Connection, ours))
+        pipe = self._child[1]
+        try:
+            pipe.send(work)
+            while not pipe.poll(0.1):
+                self._stop_if_cancelled()
+            error, value = pipe.recv()
+        except (EOFError, OSError) as lost:
+            raise Refusal("The fit ended without a result, perhaps for want of memory. Try another model.") from lost
+        if error:
+            raise error
+        return cast(T, value)
+
+    def _stop_if_cancelled(self) -> None:
+        if self._over.is_set():
+            raise Cancelled
+
+
+def _serve(pipe: Connection) -> None:
+    while True:
+        try:
+            work = pipe.recv()
+        except EOFError:
+            return
+        try:
+            pipe.send((None, work()))
+        except Exception as error:
+            pipe.send((error, None))
+
+
+class JobRunner(QObject):
+    """Keeps each job's thread alive until it has stopped.
+
+    Python collects garbage on whichever thread allocates, and a widget destroyed on a worker crashes Qt. So while
+    any job runs, automatic collection is off and the GUI thread collects instead.
+    """
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._running: set[Job] = set()
+        self._collector = QTimer(self, interval=250)
+        self._collector.timeout.connect(lambda: gc.collect(1))
+
+    @property
+    def is_idle(self) -> bool:
+        return not self._running
+
+    def start(self, job: Job) -> Job:
+        gc.disable()
+        if not self._collector.isActive():
+            self._collector.start()
+        self._running.add(job)
+        job.finished.connect(self._finished)
+        job.start()
+        return job
+
+    def stop(self) -> None:
+        """Cancel every job, and wait for its thread."""
+        for job in list(self._running):
+            job.cancel()
+        for job in list(self._running):
+            self._release(job)
+
+    def _finished(self) -> None:
+        job: Any = self.sender()
+        if job in self._running:
+            self._release(job)
+            job.hand_over()
+
+    def _release(self, job: Job) -> None:
+        job.wait()
+        self._running.discard(job)
+        if not self._running:
+            self._collector.stop()
+            gc.enable()

@@ -1,0 +1,111 @@
+"""The main window: it joins the session, the panels, the menus and dropped files."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QByteArray, QMimeData, QSettings, QSize, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QFileDialog, QMainWindow, QStackedWidget
+
+from pavedesk.domain.progress import Progress
+from pavedesk.gui.docks import Docks
+from pavedesk.gui.menus import Menus
+from pavedesk.gui.projects import Projects, unnamed_project
+from pavedesk.gui.session import Session
+from pavedesk.gui.status_bar import StatusBar
+from pavedesk.gui.trouble import show_error
+from pavedesk.gui.welcome import Welcome
+from pavedesk.gui.widgets.dialogs import last_folder, remember_folder
+from pavedesk.workspace.forecasts import bring_up_to_date
+from pavedesk.workspace.project import SUFFIX, Workspace
+from pavedesk.workspace.slots import NETWORK, PREFERENCES
+from pavedesk.workspace.snapshot import Snapshot
+
+_DATA_FILES = (
+    "Tables and maps (*.csv *.tsv *.txt *.xlsx *.xlsm *.xls *.ods *.shp *.geojson *.json *.gpkg);;All files (*)"
+)
+
+
+class MainWindow(QMainWindow):
+    def __init__(self, workspace: Workspace | None = None) -> None:
+        super().__init__()
+        self.session = session = Session(workspace or unnamed_project(), self)
+        self.projects = Projects(session, self)
+        self.docks = Docks(session)
+        self._welcome = Welcome(session, self.projects)
+        self._pages = QStackedWidget()
+        self._pages.addWidget(self._welcome)
+        self._pages.addWidget(self.docks)
+        self.setCentralWidget(self._pages)
+        self.setStatusBar(StatusBar(session))
+        self.menus = Menus(self, session, self.projects, self.docks)
+        self.setAcceptDrops(True)
+        self.resize(self.screen().availableSize().boundedTo(QSize(1366, 768)))
+        if isinstance(geometry := QSettings().value("geometry"), QByteArray):
+            self.restoreGeometry(geometry)
+
+        session.changed.connect(self._refresh)
+        session.failed.connect(self._show_error)
+        session.files_wanted.connect(self.choose_files)
+        session.forecast_wanted.connect(self.forecast)
+        session.panel_wanted.connect(self.docks.bring_up)
+        self._refresh()
+
+    def choose_files(self) -> None:
+        if names := QFileDialog.getOpenFileNames(self, "Import files", str(last_folder()), _DATA_FILES)[0]:
+            self.take_files([Path(name) for name in names])
+
+    def take_files(self, paths: list[Path]) -> None:
+        from pavedesk.gui.import_dialog import import_files
+
+        if len(paths) == 1 and paths[0].suffix.lower() == SUFFIX:
+            self.projects.open(paths[0])
+        else:
+            remember_folder(paths[0])
+            import_files(self.session, self, paths, self.forecast)
+
+    def forecast(self) -> None:
+        """The one button: whatever is missing or out of date is forecast, and the alerts come up."""
+
+        def everything(draft: Snapshot, progress: Progress) -> Snapshot:
+            return bring_up_to_date(draft, progress, untrained=True)
+
+        def show() -> None:
+            if self.docks.in_use() in (None, "data"):
+                self.docks.bring_up("alerts")
+            self.session.said.emit("The forecast is up to date.")
+
+        self.session.run("Forecast", everything, show)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if _files(event.mimeData()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        if paths := _files(event.mimeData()):
+            event.acceptProposedAction()
+            # The file manager that dropped them waits until this returns.
+            QTimer.singleShot(0, self, lambda: self.take_files(paths))
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        QSettings().setValue("geometry", self.saveGeometry())
+        self.docks.remember_layout()
+        self.hide()
+        self.session.close()
+        event.accept()
+
+    def _refresh(self) -> None:
+        snapshot = self.session.snapshot
+        has_data = bool(snapshot.version(NETWORK))
+        if not has_data:
+            self._welcome.refresh()
+        self._pages.setCurrentWidget(self.docks if has_data else self._welcome)
+        self.menus.refresh(has_data=has_data)
+        made_up = " [synthetic data]" if snapshot.get(PREFERENCES).synthetic else ""
+        self.setWindowTitle(f"{snapshot.name}{made_up} – PaveDesk" if has_data else "PaveDesk")
+
+    def _show_error(self, error: Exception) -> None:
+        show_error(self, error)
+
+
+def _files(dropped: QMimeData) -> list[Path]:
+    return [Path(url.toLocalFile()) for url in dropped.urls() if url.isLocalFile()]

@@ -1,0 +1,44 @@
+"""The manual, from the pages that ship with the program."""
+
+from PySide6.QtCore import Qt, QUrl
+from PySide6.QtGui import QTextTable
+from PySide6.QtWidgets import QPushButton, QTextBrowser, QVBoxLayout, QWidget
+
+from pavedesk.domain.resources import resource
+from pavedesk.gui.widgets.text import row
+
+
+class Manual(QWidget):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent, Qt.WindowType.Window)
+        self.setWindowTitle("PaveDesk manual")
+        self.resize(860, 660)
+        self.browser = QTextBrowser(openLinks=False)
+        self.browser.document().setDocumentMargin(16)
+        back, contents = QPushButton("Back"), QPushButton("Contents")
+        back.clicked.connect(self.browser.backward)
+        contents.clicked.connect(lambda: self.open_page("index"))
+        self.browser.backwardAvailable.connect(back.setEnabled)
+        self.browser.anchorClicked.connect(self._follow)
+        self.browser.sourceChanged.connect(self._space_tables)
+        layout = QVBoxLayout(self)
+        layout.addLayout(row(back, contents, None))
+        layout.addWidget(self.browser)
+
+    def open_page(self, name: str) -> None:
+        self.browser.setSource(QUrl.fromLocalFile(resource(f"{name}.md", "docs")))
+        self.show()
+        self.raise_()
+
+    def _follow(self, link: QUrl) -> None:
+        page = self.browser.source().resolved(link)
+        if page.isLocalFile():
+            self.browser.setSource(page)
+
+    def _space_tables(self) -> None:
+        for frame in self.browser.document().rootFrame().childFrames():
+            if isinstance(frame, QTextTable):
+                style = frame.format()
+                style.setCellPadding(4)
+                style.setBorderCollapse(True)
+                frame.setFormat(style)

@@ -1,0 +1,122 @@
+"""The menus, their shortcuts, and the two buttons beside them."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from functools import partial
+from typing import cast
+
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence
+from PySide6.QtWidgets import QMainWindow, QMenu, QMessageBox, QPushButton, QWidget
+
+from pavedesk import __version__
+from pavedesk.domain.units import UnitSystem
+from pavedesk.gui.docks import Docks
+from pavedesk.gui.manual import Manual
+from pavedesk.gui.panels import PANELS
+from pavedesk.gui.projects import Projects, recent_projects
+from pavedesk.gui.session import Session
+from pavedesk.gui.theme import THEMES, choose_theme, chosen_theme
+from pavedesk.gui.widgets.text import caption, row
+from pavedesk.workspace.slots import PREFERENCES
+
+_Key = QKeySequence.StandardKey
+_UNITS = {"metric": "Metric", "us": "US customary"}
+
+
+class Menus(QObject):
+    def __init__(self, window: QMainWindow, session: Session, projects: Projects, docks: Docks) -> None:
+        super().__init__(window)
+        self._window, self._session, self._projects, self._docks = window, session, projects, docks
+        self._manual: Manual | None = None
+        bar = window.menuBar()
+
+        file = bar.addMenu("&File")
+        _add(file, "&New project…", projects.ask_for_new, _Key.New)
+        _add(file, "&Open project…", projects.ask_to_open, _Key.Open)
+        self.recent = file.addMenu("Open &recent")
+        self.recent.aboutToShow.connect(self._list_recent)
+        _add(file, "Open the &example", projects.open_example)
+        save_as = _add(file, "Save &as…", projects.ask_to_save_as, "Ctrl+Shift+S")
+        file.addSeparator()
+        _add(file, "&Import files…", session.choose_files, "Ctrl+I")
+        forecast = _add(file, "&Forecast", session.forecast_wanted.emit, "F5")
+        file.addSeparator()
+        _add(file, "&Quit", window.close, "Ctrl+Q")
+
+        edit = bar.addMenu("&Edit")
+        self._undo = _add(edit, "&Undo", session.undo, _Key.Undo)
+        self._redo = _add(edit, "&Redo", session.redo, _Key.Redo)
+
+        view = bar.addMenu("&View")
+        panels = [
+            _add(view, entry.title, partial(docks.bring_up, name), f"Ctrl+{number}" if number <= 9 else "")
+            for number, (name, entry) in enumerate(PANELS.items(), 1)
+        ]
+        view.addSeparator()
+        reset = _add(view, "&Reset the layout", docks.reset_layout)
+        units = view.addMenu("&Units")
+        self._units = _choices(units, _UNITS, self._set_units)
+        _choices(view.addMenu("&Theme"), THEMES, choose_theme)[chosen_theme()].setChecked(True)
+
+        help_menu = bar.addMenu("&Help")
+        _add(help_menu, "&Manual", self.show_manual, "F1")
+        _add(help_menu, "&About PaveDesk", self._about)
+
+        self._buttons = QWidget()
+        import_button, self.forecast_button = QPushButton("Import files…"), QPushButton("Forecast")
+        self.forecast_button.setToolTip("Forecast whatever is missing or out of date (F5)")
+        import_button.clicked.connect(session.choose_files)
+        self.forecast_button.clicked.connect(session.forecast_wanted)
+        layout = row(import_button, self.forecast_button)
+        layout.setContentsMargins(0, 2, 8, 2)
+        self._buttons.setLayout(layout)
+        bar.setCornerWidget(self._buttons)
+        self._need_data = [save_as, forecast, reset, units.menuAction(), *panels]
+
+    def refresh(self, *, has_data: bool) -> None:
+        workspace = self._session.workspace
+        for action, verb, what in (
+            (self._undo, "&Undo", workspace.undo_label),
+            (self._redo, "&Redo", workspace.redo_label),
+        ):
+            action.setText(f"{verb}: {caption(what)}" if what else verb)
+            action.setEnabled(bool(what))
+        for action in self._need_data:
+            action.setEnabled(has_data)
+        self.forecast_button.setEnabled(has_data)
+        self._units[self._session.units].setChecked(True)
+
+    def show_manual(self) -> Manual:
+        self._manual = self._manual or Manual(self._window)
+        panel = self._docks.in_use() if self._docks.isVisible() else None
+        self._manual.open_page(PANELS[panel].page if panel else "index")
+        return self._manual
+
+    def _list_recent(self) -> None:
+        self.recent.clear()
+        for path in recent_projects():
+            _add(self.recent, caption(str(path)), partial(self._projects.open, path))
+
+    def _set_units(self, name: str) -> None:
+        units = cast(UnitSystem, name)
+        self._session.edit("Change units", lambda s: s.put(PREFERENCES, replace(s.get(PREFERENCES), units=units)))
+
+    def _about(self) -> None:
+        text = f"PaveDesk {__version__}\n\nPavement forecasts and maintenance priorities from survey files, offline."
+        QMessageBox.about(self._window, "About PaveDesk", text)
+
+
+def _add(menu: QMenu, text: str, act: Callable[[], object], keys: str | QKeySequence.StandardKey = "") -> QAction:
+    action = menu.addAction(text)
+    action.setShortcut(QKeySequence(keys))
+    action.triggered.connect(lambda: act())
+    return action
+
+
+def _choices(menu: QMenu, choices: Mapping[str, str], choose: Callable[[str], None]) -> dict[str, QAction]:
+    group = QActionGroup(menu)
+    actions = {name: group.addAction(_add(menu, text, partial(choose, name))) for name, text in choices.items()}
+    for action in actions.values():
+        action.setCheckable(True)
+    return actions

@@ -1,0 +1,123 @@
+"""What every panel is: a view that is prepared on a worker whenever the project changes while it is in sight."""
+
+from collections.abc import Callable
+from typing import Generic, TypeVar
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QPushButton, QStackedLayout, QVBoxLayout, QWidget
+
+from pavedesk.domain.errors import Refusal
+from pavedesk.domain.progress import Progress
+from pavedesk.gui.jobs import Job
+from pavedesk.gui.session import Session
+from pavedesk.gui.widgets.text import Banner, label
+from pavedesk.workspace.forecasts import out_of_date, trained_indicators
+from pavedesk.workspace.snapshot import Snapshot
+
+T = TypeVar("T")
+V = TypeVar("V")
+
+Loader = Callable[[Snapshot, Progress], V]
+
+
+class Panel(QWidget, Generic[V]):
+    """A subclass lays its widgets out on `self.body`, and writes `loader` and `display`."""
+
+    needs_forecast = False  # if so, it offers to make a missing forecast, and marks one that is out of date
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session = session
+        self.view: V | None = None  # what is on display; None while a newer one is being prepared
+        self.body = QWidget()
+        self._in_sight = False
+        self._job: Job | None = None
+        self._follow_up: Job | None = None
+
+        self.stale_banner = Banner("Forecast again")
+        self.stale_banner.pressed.connect(session.forecast_wanted)
+        self.message = label("", wrap=True)
+        self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._forecast_button = QPushButton("Forecast")
+        self._forecast_button.clicked.connect(session.forecast_wanted)
+        self._placeholder = QWidget()
+        waiting = QVBoxLayout(self._placeholder)
+        waiting.addStretch()
+        waiting.addWidget(self.message)
+        waiting.addWidget(self._forecast_button, alignment=Qt.AlignmentFlag.AlignCenter)
+        waiting.addStretch()
+
+        self._pages = QStackedLayout()
+        self._pages.addWidget(self._placeholder)
+        self._pages.addWidget(self.body)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(0)
+        layout.addWidget(self.stale_banner)
+        layout.addLayout(self._pages)
+        self._say("Loading…")
+
+        session.changed.connect(self.reload)
+        session.selection_changed.connect(self._follow_selection)
+
+    def loader(self) -> Loader[V]:
+        """A function that prepares the view on a worker. It must touch no widget: read them here, beforehand.
+
+        If it raises Refusal, the panel shows that message in place of its body.
+        """
+        raise NotImplementedError
+
+    def display(self, view: V) -> None:
+        raise NotImplementedError
+
+    def show_selection(self, view: V) -> None:
+        """Called after `display`, and whenever the shared selection changes."""
+
+    def follow_up(self, work: Loader[T], done: Callable[[T], object]) -> None:
+        """Prepare a slower part of the view on a worker. The next follow-up, or a reload, cancels it."""
+        if self._follow_up:
+            self._follow_up.cancel()
+        self._follow_up = self.session.compute("", work, done)
+
+    def set_in_sight(self, in_sight: bool) -> None:
+        self._in_sight = in_sight
+        if self.view is None and self._job is None:
+            self.reload()
+        self._follow_selection()
+
+    def reload(self) -> None:
+        for job in filter(None, (self._job, self._follow_up)):
+            job.cancel()
+        self.view = self._job = self._follow_up = None
+        if not self._in_sight:
+            self._say("Loading…")
+            return
+        snapshot = self.session.snapshot
+        stale = self.needs_forecast and out_of_date(snapshot)
+        self.stale_banner.say("Out of date: the project's data has changed since this forecast." if stale else "")
+        if self.needs_forecast and not trained_indicators(snapshot):
+            self._say("There is no forecast yet.", offer_forecast=True)
+        else:
+            self._job = self.session.compute("", self.loader(), self._loaded, self._not_loaded)
+
+    def _loaded(self, view: V) -> None:
+        self._job = None
+        self._pages.setCurrentWidget(self.body)
+        self.display(view)
+        self.view = view
+        self._follow_selection()
+
+    def _not_loaded(self, error: Exception) -> None:
+        self._job = None
+        self._say(str(error) if isinstance(error, Refusal) else "This panel could not be shown.")
+        if not isinstance(error, Refusal):
+            self.session.failed.emit(error)
+
+    def _say(self, text: str, *, offer_forecast: bool = False) -> None:
+        self.message.setText(text)
+        self._forecast_button.setVisible(offer_forecast)
+        self._pages.setCurrentWidget(self._placeholder)
+
+    def _follow_selection(self) -> None:
+        if self._in_sight and self.view is not None:
+            self.show_selection(self.view)

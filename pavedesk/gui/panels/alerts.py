@@ -1,0 +1,117 @@
+"""The ranked list of sections that will cross a limit."""
+
+from dataclasses import dataclass
+
+from PySide6.QtWidgets import QPushButton, QSpinBox
+
+from pavedesk.analysis.alerts import Outlook, find_alerts
+from pavedesk.domain.forecast import YEARS_AHEAD, Forecast
+from pavedesk.domain.progress import Progress
+from pavedesk.gui.limits_dialog import LimitsDialog
+from pavedesk.gui.panel import Loader, Panel
+from pavedesk.gui.session import Session
+from pavedesk.gui.widgets.dialogs import export
+from pavedesk.gui.widgets.layout import boxed, column, split
+from pavedesk.gui.widgets.section_chart import SectionChart
+from pavedesk.gui.widgets.table import Table
+from pavedesk.gui.widgets.text import label, row
+from pavedesk.reports.alert_list import alert_sheet
+from pavedesk.reports.tables import TABLE_FORMATS
+from pavedesk.reports.workbook import Sheet
+from pavedesk.workspace.alerts import OUTLOOK, cautions, export_alerts, headline
+from pavedesk.workspace.forecasts import forecasts, models_in_use, out_of_date
+from pavedesk.workspace.slots import LIMITS, NETWORK, PREFERENCES
+from pavedesk.workspace.snapshot import Snapshot
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    sheet: Sheet  # its title is the headline
+    forecasts: list[Forecast]  # in the order of the sheet's indicator categories
+    verdicts: list[str]
+    years: range
+
+
+def _load(snapshot: Snapshot, progress: Progress) -> View:
+    network, limits, outlook = snapshot.get(NETWORK), snapshot.get(LIMITS), snapshot.get(OUTLOOK)
+    shown = list(forecasts(snapshot).values())
+    span = outlook.span(network)
+    alerts = find_alerts(network, shown, limits, outlook, progress)
+    title, notes = headline(alerts, snapshot, outlook), cautions(alerts, snapshot, limits)
+    sheet = alert_sheet(alerts, network.indicators, snapshot.get(PREFERENCES).units, title, notes)
+    return View(sheet, shown, [model.scorecard.verdict for model in models_in_use(snapshot).values()], span)
+
+
+class AlertsPanel(Panel[View]):
+    needs_forecast = True
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.headline = label(wrap=True, bold=True, scale=1.15)
+        self.cautions = label(wrap=True)
+        self.years = QSpinBox(minimum=1, maximum=YEARS_AHEAD[-1], suffix=" years", keyboardTracking=False)
+        self.chance = QSpinBox(minimum=1, maximum=99, singleStep=5, suffix="%", keyboardTracking=False)
+        self.limits_button, self.export_button = QPushButton("&Limits…"), QPushButton("E&xport…")
+        self.table = Table(session)
+        self.table.tools.addLayout(
+            row("Look ahead", self.years, "List from a chance of", self.chance, self.limits_button, self.export_button)
+        )
+        self.chart = SectionChart(session)
+        self.reason, self.trust = label(wrap=True), label(wrap=True)
+        words = column(label("Why", bold=True), self.reason, label("How far to trust it", bold=True), self.trust, None)
+        words.setContentsMargins(8, 4, 0, 0)
+        parts = split((self.table, 5), (split((self.chart, 2), (boxed(words), 1)), 4), vertical=True)
+        self.body.setLayout(column(self.headline, self.cautions, parts, grow=parts, margin=8))
+
+        self.years.valueChanged.connect(self._set_outlook)
+        self.chance.valueChanged.connect(self._set_outlook)
+        self.limits_button.clicked.connect(lambda: LimitsDialog(session, self).open())
+        self.export_button.clicked.connect(self._export)
+        self.table.chosen.connect(self._show_row)
+
+    def loader(self) -> Loader[View]:
+        outlook = self.session.snapshot.get(OUTLOOK)
+        for box, value in ((self.years, outlook.years), (self.chance, round(100 * outlook.probability))):
+            box.blockSignals(True)
+            box.setValue(value)
+            box.blockSignals(False)
+        return _load
+
+    def display(self, view: View) -> None:
+        self.headline.setText(view.sheet.title)
+        self.cautions.setText(" ".join(view.sheet.notes))
+        self.cautions.setVisible(bool(view.sheet.notes))
+        self.export_button.setEnabled(not out_of_date(self.session.snapshot))
+        self.table.set_table(view.sheet.table, view.sheet.columns)
+
+    def show_selection(self, view: View) -> None:
+        self._show_row()
+
+    def _show_row(self) -> None:
+        if (view := self.view) is None:
+            return
+        alert, section = self.table.focused(), self.session.section
+        if alert is None and section is None and len(view.sheet.table):
+            alert = view.sheet.table.iloc[:1]
+        which = 0 if alert is None else int(alert["indicator"].cat.codes.iat[0])
+        self.chart.show_section(
+            section if alert is None else int(alert["section"].iat[0]), view.forecasts[which], view.years[-1]
+        )
+        unlisted = "" if section is None else "This section is not in the list above."
+        self.reason.setText(unlisted if alert is None else alert["reason"].iat[0])
+        self.trust.setText(view.verdicts[which])
+
+    def _set_outlook(self) -> None:
+        outlook = Outlook(self.years.value(), self.chance.value() / 100)
+        self.session.edit("Change the outlook", lambda snapshot: snapshot.put(OUTLOOK, outlook))
+
+    def _export(self) -> None:
+        export(
+            self.session,
+            self,
+            "alerts",
+            TABLE_FORMATS,
+            lambda snapshot, path, progress: export_alerts(
+                snapshot, path, snapshot.get(LIMITS), snapshot.get(OUTLOOK), progress
+            ),
+        )

@@ -1,0 +1,143 @@
+"""Every section's forecast, and the network's."""
+
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+import pandas as pd
+from PySide6.QtWidgets import QCheckBox, QComboBox, QPushButton, QSpinBox
+
+from pavedesk.analysis.condition import forecast_shares, surveyed_shares
+from pavedesk.charts.shares import draw_shares
+from pavedesk.domain.forecast import P10, P50, P90, YEARS_AHEAD, Forecast
+from pavedesk.domain.network import PLACE
+from pavedesk.domain.progress import Progress
+from pavedesk.gui.panel import Loader, Panel
+from pavedesk.gui.session import Session
+from pavedesk.gui.widgets.chart import Chart
+from pavedesk.gui.widgets.dialogs import export
+from pavedesk.gui.widgets.layout import boxed, column, split
+from pavedesk.gui.widgets.section_chart import SectionChart
+from pavedesk.gui.widgets.table import Table
+from pavedesk.gui.widgets.text import fill, label, row
+from pavedesk.reports.columns import Column, filled, place_columns
+from pavedesk.reports.tables import TABLE_FORMATS
+from pavedesk.workspace.forecast_export import export_forecast
+from pavedesk.workspace.forecasts import forecasts, model_slot, out_of_date, trained_indicators
+from pavedesk.workspace.slots import LIMITS, NETWORK, PREFERENCES
+from pavedesk.workspace.snapshot import Snapshot
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    forecast: Forecast
+    years: range
+    verdict: str
+    table: pd.DataFrame
+    columns: list[Column]
+
+
+def _load(name: str, ahead: int, snapshot: Snapshot, _: Progress) -> View:
+    network, units, forecast = snapshot.get(NETWORK), snapshot.get(PREFERENCES).units, forecasts(snapshot)[name]
+    years = range(forecast.years[0] + 1, forecast.years[0] + 1 + ahead)
+    limit = snapshot.get(LIMITS).of(name, network.sections)[0][forecast.sections]
+    starts, band = forecast.starts, forecast.quantiles(years[-1])
+    marks = np.select(
+        [starts["restored_on"].notna(), forecast.old_survey, starts["unusual"].notna() & (starts["unusual"] != "")],
+        [1, 2, 3],
+    )
+    table = network.sections[[*PLACE, "road_class"]].take(forecast.sections).reset_index(drop=True)
+    table = table.assign(
+        section=forecast.sections,
+        last_value=starts["last_value"],
+        last_date=starts["last_date"],
+        p10=band[P10],
+        p50=band[P50],
+        p90=band[P90],
+        chance=forecast.chance_worse(years[-1], limit).clip(0.01, 0.99),
+        note=pd.Categorical.from_codes(marks, ["", "Works since the survey", "Old survey", "Unusual section"]),
+    )
+    unit, factor, decimals = forecast.indicator.shown(units)
+    in_unit = f" ({unit})" if unit else ""
+    columns = [
+        *place_columns(table, units),
+        Column("last_value", f"Last reading{in_unit}", decimals, factor),
+        Column("last_date", "Surveyed"),
+        *(
+            Column(key, f"{text}{in_unit}", decimals, factor)
+            for key, text in (("p50", years[-1]), ("p10", "Low"), ("p90", "High"))
+        ),
+        Column("chance", f"Chance past limit in {years[-1]}", percent=True),
+        *filled(table, [Column("note", "Note"), Column("road_class", "Road class")]),
+    ]
+    return View(forecast, years, snapshot.get(model_slot(name)).scorecard.verdict, table, columns)
+
+
+def _shares(names: list[str], years: range, snapshot: Snapshot, progress: Progress) -> dict[str, pd.DataFrame]:
+    network, limits = snapshot.get(NETWORK), snapshot.get(LIMITS)
+    chosen = [forecast for name, forecast in forecasts(snapshot).items() if name in names]
+    surveyed = surveyed_shares(network, [forecast.indicator for forecast in chosen], limits)
+    ahead = forecast_shares(network, chosen, limits, years, progress)
+    return {"surveyed": surveyed[surveyed["year"] < years[0]], "forecast": ahead}
+
+
+class ForecastPanel(Panel[View]):
+    needs_forecast = True
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.indicator = QComboBox()
+        self.years = QSpinBox(minimum=1, maximum=YEARS_AHEAD[-1], value=5, suffix=" years", keyboardTracking=False)
+        self.export_button = QPushButton("E&xport…")
+        self.verdict = label(wrap=True)
+        self.table = Table(session)
+        self.table.tools.addLayout(row("Indicator", self.indicator, "Look ahead", self.years, self.export_button))
+        self.section_chart, self.network_chart = SectionChart(session), Chart("Network condition")
+        self.overall = QCheckBox("Rate the network on all indicators together")
+        self.overall.setToolTip("Good if every indicator is good; poor if two or more are poor, or the only one is.")
+        network = boxed(column(self.network_chart, row(None, self.overall), grow=self.network_chart))
+        parts = split((split((self.section_chart, 1), (network, 1)), 1), (self.table, 1), vertical=True)
+        self.body.setLayout(column(self.verdict, parts, grow=parts, margin=8))
+
+        self.indicator.currentIndexChanged.connect(self.reload)
+        self.years.valueChanged.connect(self.reload)
+        self.overall.toggled.connect(self.reload)
+        self.export_button.clicked.connect(self._export)
+
+    def loader(self) -> Loader[View]:
+        indicators = self.session.network.indicators
+        fill(self.indicator, {name: indicators[name].label for name in trained_indicators(self.session.snapshot)})
+        self.overall.setVisible(self.indicator.count() > 1)
+        return partial(_load, self.indicator.currentData(), self.years.value())
+
+    def display(self, view: View) -> None:
+        snapshot, indicator = self.session.snapshot, view.forecast.indicator
+        self.verdict.setText(f"{indicator.label}: {view.verdict}")
+        self.export_button.setEnabled(not out_of_date(snapshot))
+        self.table.set_table(view.table, view.columns)
+        together = self.overall.isChecked() and self.indicator.count() > 1
+        names = trained_indicators(snapshot) if together else [indicator.name]
+        title = f"Network, if no work is done: {'all indicators' if together else indicator.label}"
+        self.network_chart.draw(None)
+        self.follow_up(
+            partial(_shares, names, view.years),
+            lambda shares: self.network_chart.draw(partial(draw_shares, **shares, title=title)),
+        )
+
+    def show_selection(self, view: View) -> None:
+        section = self.session.section
+        if section is None and len(view.table):
+            section = int(view.table["section"].iat[view.table["last_date"].argmax()])
+        self.section_chart.show_section(section, view.forecast, view.years[-1])
+
+    def _export(self) -> None:
+        if (view := self.view) is not None:
+            export(
+                self.session,
+                self,
+                "forecast",
+                TABLE_FORMATS,
+                lambda snapshot, path, progress: export_forecast(
+                    snapshot, path, view.years, snapshot.get(LIMITS), progress
+                ),
+            )

@@ -1,0 +1,83 @@
+"""The model wizard: indicator, inputs, method, train, result."""
+
+from dataclasses import dataclass
+from functools import partial
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QHBoxLayout, QStackedWidget
+
+from pavedesk.charts.traces import draw_traces
+from pavedesk.domain.progress import Progress
+from pavedesk.forecasting.results import Trained
+from pavedesk.gui.panel import Loader, Panel
+from pavedesk.gui.panels.model.result import Result
+from pavedesk.gui.panels.model.steps import Steps
+from pavedesk.gui.session import Session
+from pavedesk.gui.widgets.chart import Chart
+from pavedesk.workspace.forecasts import models_in_use, optional_inputs, out_of_date, train
+from pavedesk.workspace.slots import NETWORK
+from pavedesk.workspace.snapshot import Snapshot
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    models: dict[str, Trained]
+    inputs: dict[str, dict[str, str]]  # by indicator
+
+
+def _load(snapshot: Snapshot, _: Progress) -> View:
+    network = snapshot.get(NETWORK)
+    network.require_readings()
+    return View(models_in_use(snapshot), {name: optional_inputs(snapshot, [name]) for name in network.measured})
+
+
+class ModelPanel(Panel[View]):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.steps, self.result, self.live = Steps(), Result(), Chart("Training")
+        self._curves: dict[str, list[tuple[float, float]]] = {}
+        self._redraw = QTimer(self, singleShot=True, interval=200)
+        self._redraw.timeout.connect(lambda: self.live.draw(partial(draw_traces, curves=self._curves)))
+        self._right = QStackedWidget()
+        self._right.addWidget(self.result)
+        self._right.addWidget(self.live)
+        layout = QHBoxLayout(self.body)
+        layout.setSpacing(16)
+        layout.addWidget(self.steps)
+        layout.addWidget(self._right, 1)
+        self.steps.train_button.clicked.connect(self._train)
+
+    def loader(self) -> Loader[View]:
+        return _load
+
+    def display(self, view: View) -> None:
+        session = self.session
+        self.steps.offer(session.network.measured, view.inputs)
+        self.result.show_models(view.models, out_of_date(session.snapshot), session.units)
+
+    def _train(self) -> None:
+        names, recipe = self.steps.indicators(), self.steps.recipe()
+        self._curves = {}
+        self.steps.train_button.setEnabled(False)
+        job = self.session.run(
+            "Training",
+            lambda draft, progress: train(draft, names, recipe, progress),
+            lambda: self.result.prefer(names[0]),
+        )
+        job.traced.connect(self._trace)
+        job.ended.connect(self._ended)
+
+    def _trace(self, curve: str, x: float, y: float) -> None:
+        if self.steps.train_button.isEnabled():
+            return
+        points = self._curves.setdefault(curve, [])
+        if points and x <= points[-1][0]:
+            points.clear()
+        points.append((x, y))
+        self._right.setCurrentWidget(self.live)
+        if not self._redraw.isActive():
+            self._redraw.start()
+
+    def _ended(self) -> None:
+        self.steps.train_button.setEnabled(True)
+        self._right.setCurrentWidget(self.result)

@@ -1,0 +1,92 @@
+"""The scorecard of each model in use: the verdict first, and the statistics one click deeper."""
+
+from collections.abc import Mapping, Sequence
+from functools import partial
+
+from PySide6.QtWidgets import QTabBar, QTabWidget, QWidget
+
+from pavedesk.charts.scorecard import draw_errors, draw_reliability
+from pavedesk.domain.units import UnitSystem
+from pavedesk.forecasting.results import Trained
+from pavedesk.gui.widgets.chart import Chart
+from pavedesk.gui.widgets.layout import boxed, column, split
+from pavedesk.gui.widgets.table import Table
+from pavedesk.gui.widgets.text import Banner, caption, label, row
+from pavedesk.reports.scorecard import band_sentence, band_table, error_table, method_label
+
+
+class Result(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self._models: Mapping[str, Trained] = {}
+        self._stale: Sequence[str] = ()
+        self._units: UnitSystem = "metric"
+        self._wanted = ""
+        self.which = QTabBar(expanding=False, drawBase=False)
+        self.stale = Banner()
+        self.verdict, self.bands, self.notes = label(wrap=True, scale=1.15), label(wrap=True), label(wrap=True)
+        self.error_chart, self.reliability_chart = Chart("Forecast error"), Chart("Reliability of alerts")
+        self.errors, self.held = Table(searchable=False), Table(searchable=False)
+        self.error_heading = label(bold=True)
+        figures = split(
+            (boxed(column(self.error_heading, self.errors, margin=6)), 3),
+            (boxed(column(label("Surveys inside the 8-in-10 band", bold=True), self.held, margin=6)), 2),
+        )
+        self.details = QTabWidget()
+        self.details.addTab(split((self.error_chart, 3), (self.reliability_chart, 2)), "Charts")
+        self.details.addTab(figures, "Figures")
+        policy = self.details.sizePolicy()
+        policy.setRetainSizeWhenHidden(True)
+        self.details.setSizePolicy(policy)
+        heading = row(label("5  Result ", bold=True), self.which, None)
+        self.setLayout(
+            column(heading, self.stale, self.verdict, self.bands, self.notes, self.details, grow=self.details)
+        )
+        self.which.currentChanged.connect(self._chosen)
+
+    def prefer(self, indicator: str) -> None:
+        """Turn to this indicator when the models are next shown."""
+        self._wanted = indicator
+
+    def show_models(self, models: Mapping[str, Trained], stale: Sequence[str], units: UnitSystem) -> None:
+        self._models, self._stale, self._units = models, stale, units
+        self.which.blockSignals(True)
+        while self.which.count():
+            self.which.removeTab(0)
+        for model in models.values():
+            self.which.addTab(caption(model.forecast.indicator.label))
+        self.which.setCurrentIndex(list(models).index(self._wanted) if self._wanted in models else 0)
+        self.which.blockSignals(False)
+        self._chosen()
+
+    def _chosen(self) -> None:
+        self._wanted = name = list(self._models)[self.which.currentIndex()] if self._models else ""
+        self.stale.say("Out of date: the project's data has changed since. Train again." if name in self._stale else "")
+        model = self._models.get(name)
+        self.details.setVisible(bool(model and model.scorecard.tested))
+        if model is None:
+            self.verdict.setText(
+                "Nothing is trained yet. The choices on the left suit most networks: just press Train."
+            )
+            self.bands.clear()
+            self.notes.clear()
+            return
+        card, indicator = model.scorecard, model.forecast.indicator
+        self.verdict.setText(card.verdict)
+        self.bands.setText(band_sentence(card) if card.tested else "")
+        blend = ", ".join(f"{method_label(method)} {share:.0%}" for method, share in card.weights.items() if share)
+        in_use = f"In use: {method_label(model.recipe.model)}{f' ({blend})' if blend else ''}."
+        self.notes.setText(" ".join([in_use, *card.notes]))
+        if card.tested:
+            unit, factor, _ = indicator.shown(self._units)
+            labels = {
+                method: method_label(method) for method in dict.fromkeys([model.recipe.model, *card.errors["method"]])
+            }
+            self.error_chart.draw(partial(draw_errors, errors=card.errors, labels=labels, factor=factor, unit=unit))
+            self.reliability_chart.setVisible(len(card.reliability) > 1)
+            self.reliability_chart.draw(
+                partial(draw_reliability, reliability=card.reliability) if len(card.reliability) > 1 else None
+            )
+            self.error_heading.setText(f"Mean error ({unit or 'points'}), by years ahead")
+            self.errors.set_table(*error_table(card, indicator, self._units))
+            self.held.set_table(*band_table(card))

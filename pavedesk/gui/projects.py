@@ -1,0 +1,83 @@
+"""Which project the window shows: new, opened, recent or the example."""
+
+from itertools import count
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QSettings, Signal
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from pavedesk.domain.progress import Progress
+from pavedesk.gui.session import Session
+from pavedesk.gui.trouble import own_folder
+from pavedesk.gui.widgets.dialogs import documents, last_folder, path_to_write, remember_folder
+from pavedesk.workspace.project import SUFFIX, Workspace
+from pavedesk.workspace.slots import NETWORK
+from pavedesk.workspace.snapshot import Snapshot
+
+_MOST_RECENT = 8
+
+
+def unnamed_project() -> Workspace:
+    """Where files go that are dropped on an empty window. It is written only once they are imported."""
+    names = (f"Road network{f' {number}' * (number > 1)}{SUFFIX}" for number in count(1))
+    return Workspace.new(next(path for name in names if not (path := documents() / name).exists()))
+
+
+def recent_projects() -> list[Path]:
+    return [Path(line) for line in str(QSettings().value("recent", "")).splitlines()]
+
+
+class Projects(QObject):
+    opened = Signal()
+
+    def __init__(self, session: Session, window: QWidget) -> None:
+        super().__init__(window)
+        self._session, self._window = session, window
+        session.changed.connect(self._remember)
+
+    def ask_for_new(self) -> None:
+        if path := path_to_write(self._window, "New project", "Road network", (SUFFIX,)):
+            self._session.compute("Starting a project", lambda *_: Workspace.new(path), self._use)
+
+    def ask_to_open(self) -> None:
+        kinds = f"PaveDesk project (*{SUFFIX})"
+        if name := QFileDialog.getOpenFileName(self._window, "Open a project", str(last_folder()), kinds)[0]:
+            remember_folder(Path(name))
+            self.open(Path(name))
+
+    def ask_to_save_as(self) -> None:
+        workspace = self._session.workspace
+        if path := path_to_write(self._window, "Save the project as", workspace.path.stem, (SUFFIX,)):
+            self._session.compute("Saving", lambda *_: workspace.save_copy(path), lambda _: self.open(path))
+
+    def open(self, path: Path) -> None:
+        self._session.compute(f"Opening {path.name}", lambda *_: _loaded(path), self._use)
+
+    def open_example(self) -> None:
+        path = own_folder() / f"Example network (synthetic){SUFFIX}"
+
+        def example(_: Snapshot, progress: Progress) -> Workspace:
+            from pavedesk.workspace.example import write_example
+
+            if not path.exists():
+                write_example(path, progress)
+            return _loaded(path)
+
+        self._session.compute("Making the example network", example, self._use)
+
+    def _use(self, workspace: Workspace) -> None:
+        self._session.use(workspace)
+        self.opened.emit()
+
+    def _remember(self) -> None:
+        path = self._session.workspace.path
+        if path.exists() and recent_projects()[:1] != [path]:
+            paths = [path, *(other for other in recent_projects() if other != path)]
+            QSettings().setValue("recent", "\n".join(map(str, paths[:_MOST_RECENT])))
+
+
+def _loaded(path: Path) -> Workspace:
+    """With its network already read, which the GUI thread would otherwise have to wait for."""
+    workspace = Workspace.open(path)
+    _ = workspace.snapshot.get(NETWORK).measured
+    return workspace

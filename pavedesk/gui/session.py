@@ -1,0 +1,155 @@
+"""What the panels share: the open project, the selection, and the ways to change or compute something."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TypeVar
+
+import numpy as np
+from PySide6.QtCore import QObject, Signal
+
+from pavedesk.domain.errors import Refusal
+from pavedesk.domain.network import Network
+from pavedesk.domain.progress import Progress
+from pavedesk.domain.units import UnitSystem
+from pavedesk.gui.jobs import Job, JobRunner
+from pavedesk.workspace.project import Workspace
+from pavedesk.workspace.slots import NETWORK, PREFERENCES
+from pavedesk.workspace.snapshot import Change, Snapshot
+
+T = TypeVar("T")
+
+Failed = Callable[[Exception], object]
+
+
+class Session(QObject):
+    changed = Signal()  # there is a new snapshot, perhaps of another project
+    selection_changed = Signal()
+    busy_changed = Signal()
+    failed = Signal(Exception)  # the window shows it
+    said = Signal(str)  # a passing message
+    exported = Signal(Path)
+    files_wanted = Signal()
+    forecast_wanted = Signal()
+    panel_wanted = Signal(str)
+
+    def __init__(self, workspace: Workspace, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.workspace = workspace
+        self.runner = JobRunner(self)
+        self.selection = np.empty(0, dtype="int64")  # section positions, the one in focus first
+        self.foreground: dict[Job, str] = {}  # the jobs that the status bar shows, and their labels
+        self._changing: list[Job] = []  # the first runs and the rest wait, so that each builds on the one before
+
+    @property
+    def snapshot(self) -> Snapshot:
+        return self.workspace.snapshot
+
+    @property
+    def network(self) -> Network:
+        return self.snapshot.get(NETWORK)
+
+    @property
+    def units(self) -> UnitSystem:
+        return self.snapshot.get(PREFERENCES).units
+
+    @property
+    def section(self) -> int | None:
+        """The position of the section in focus."""
+        return int(self.selection[0]) if len(self.selection) else None
+
+    def select(self, sections: np.ndarray | list[int]) -> None:
+        if not np.array_equal(sections, self.selection):
+            self.selection = np.asarray(sections, dtype="int64")
+            self.selection_changed.emit()
+
+    def choose_files(self) -> None:
+        self.files_wanted.emit()
+
+    def use(self, workspace: Workspace) -> None:
+        """Turn to another project. Nothing that was begun on the old one reaches it."""
+        self.cancel()
+        self.workspace, self.selection = workspace, self.selection[:0]
+        self.changed.emit()
+
+    def edit(self, label: str, use_case: Callable[[Snapshot], Snapshot]) -> bool:
+        """Make a quick change at once. False if it was refused, which the window has then shown."""
+        return self._save(lambda: self.workspace.apply(use_case(self.snapshot).change(label)))
+
+    def undo(self) -> None:
+        self._save(self.workspace.undo)
+
+    def redo(self) -> None:
+        self._save(self.workspace.redo)
+
+    def run(
+        self,
+        label: str,
+        use_case: Callable[[Snapshot, Progress], Snapshot],
+        then: Callable[[], object] | None = None,
+        failed: Failed | None = None,
+    ) -> Job:
+        """Make a change on a worker, after those that were asked for before it. `then` follows once it is saved."""
+
+        def work(progress: Progress) -> Change:
+            return use_case(self.snapshot, progress).change(label)
+
+        def done(change: Change) -> None:
+            if self._save(lambda: self.workspace.apply(change), failed) and then:
+                then()
+
+        job = self._shown(Job(work, done, failed or self.failed.emit), label)
+        self._changing.append(job)
+        return self.runner.start(job) if len(self._changing) == 1 else job
+
+    def compute(
+        self,
+        label: str,
+        work: Callable[[Snapshot, Progress], T],
+        done: Callable[[T], object],
+        failed: Failed | None = None,
+    ) -> Job:
+        """Work that changes nothing, on a worker. With a label, the status bar shows it and offers Cancel."""
+        snapshot = self.snapshot
+        job = Job(lambda progress: work(snapshot, progress), done, failed or self.failed.emit)
+        return self.runner.start(self._shown(job, label) if label else job)
+
+    def cancel(self) -> None:
+        for job in reversed(list(self.foreground)):
+            job.cancel()
+
+    def close(self) -> None:
+        self.cancel()
+        self.runner.stop()
+
+    def _shown(self, job: Job, label: str) -> Job:
+        self.foreground[job] = label
+        job.ended.connect(self._ended)
+        self.busy_changed.emit()
+        return job
+
+    def _ended(self) -> None:
+        job = self.sender()
+        assert isinstance(job, Job)
+        del self.foreground[job]
+        if job in self._changing:
+            was_running = job is self._changing[0]
+            self._changing.remove(job)
+            if was_running and self._changing:
+                self.runner.start(self._changing[0])
+        self.busy_changed.emit()
+
+    def _save(self, write: Callable[[], None], failed: Failed | None = None) -> bool:
+        before = self.snapshot
+        selected = self.network.sections["section_id"].take(self.selection) if len(self.selection) else None
+        try:
+            write()
+        except Refusal as refusal:
+            (failed or self.failed.emit)(refusal)
+            return False
+        finally:
+            if selected is not None and self.snapshot.version(NETWORK) != before.version(NETWORK):
+                positions = self.network.positions(selected)
+                self.selection = positions[positions >= 0]
+            if self.snapshot is not before:
+                self.changed.emit()
+        return True

@@ -1,0 +1,60 @@
+"""The empty window: what to do first."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QFrame, QLabel, QListWidget, QListWidgetItem, QPushButton, QVBoxLayout, QWidget
+
+from pavedesk.domain.resources import resource
+from pavedesk.gui.projects import Projects, recent_projects
+from pavedesk.gui.session import Session
+from pavedesk.gui.widgets.text import label, row
+
+_CENTRE = Qt.AlignmentFlag.AlignCenter
+
+
+class Welcome(QWidget):
+    def __init__(self, session: Session, projects: Projects) -> None:
+        super().__init__()
+        self._session = session
+        icon = QLabel()
+        icon.setPixmap(QIcon(str(resource("pavedesk.svg"))).pixmap(72))
+        choose, reopen, example = (QPushButton(t) for t in ("Choose &files…", "&Open a project…", "Try the e&xample"))
+        choose.clicked.connect(session.choose_files)
+        reopen.clicked.connect(projects.ask_to_open)
+        example.clicked.connect(projects.open_example)
+        self._where = label(wrap=True)
+        self._where.setAlignment(_CENTRE)
+
+        target = QFrame(objectName="target", minimumWidth=640)
+        target.setStyleSheet("#target { border: 2px dashed #8a929c; border-radius: 12px; }")
+        inside = QVBoxLayout(target)
+        inside.setContentsMargins(36, 30, 36, 30)
+        inside.setSpacing(12)
+        for widget in (
+            icon,
+            label("Drop your survey files here", bold=True, scale=1.7),
+            label("Roughness, rutting, cracking, deflection or PCI, as CSV or Excel."),
+            label("Add sections, works, traffic and climate too, if you have them, in any order."),
+        ):
+            inside.addWidget(widget, alignment=_CENTRE)
+        inside.addLayout(row(None, choose, reopen, example, None))
+        inside.addWidget(self._where)
+
+        self._recent_heading = label("Recent projects", bold=True)
+        self._recent = QListWidget(minimumWidth=640, maximumHeight=130)
+        self._recent.setAccessibleName("Recent projects")
+        self._recent.itemActivated.connect(lambda item: projects.open(item.data(Qt.ItemDataRole.UserRole)))
+        layout = QVBoxLayout(self)
+        layout.addStretch()
+        for part in (target, self._recent_heading, self._recent):
+            layout.addWidget(part, alignment=_CENTRE)
+        layout.addStretch()
+
+    def refresh(self) -> None:
+        self._where.setText(f"Your work is saved as you go, in {self._session.workspace.path}")
+        self._recent.clear()
+        for path in recent_projects():
+            item = QListWidgetItem(f"{path.stem}   ({path.parent})", self._recent)
+            item.setData(Qt.ItemDataRole.UserRole, path)
+        for widget in (self._recent_heading, self._recent):
+            widget.setVisible(self._recent.count() > 0)

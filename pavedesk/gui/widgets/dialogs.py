@@ -1,0 +1,86 @@
+"""Asking for a file to write, and asking a question."""
+
+import re
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from PySide6.QtCore import QSettings, QStandardPaths, Qt
+from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+
+from pavedesk.domain.progress import Progress
+from pavedesk.gui.session import Session
+from pavedesk.workspace.snapshot import Snapshot
+
+_KINDS = {
+    ".xlsx": "Excel workbook",
+    ".csv": "CSV table",
+    ".pdf": "PDF report",
+    ".geojson": "GeoJSON map layer",
+    ".png": "PNG picture",
+    ".svg": "SVG drawing",
+    ".pavedesk": "PaveDesk project",
+}
+
+
+def documents() -> Path:
+    folder = Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation))
+    return folder if folder.is_dir() else Path.home()
+
+
+def last_folder() -> Path:
+    folder = Path(str(QSettings().value("folder", "")))
+    return folder if folder.is_absolute() and folder.is_dir() else documents()
+
+
+def remember_folder(path: Path) -> None:
+    QSettings().setValue("folder", str(path.parent))
+
+
+def path_to_write(parent: QWidget, title: str, name: str, suffixes: Sequence[str]) -> Path | None:
+    """A path that ends in one of `suffixes`, or None if the user thought better of it."""
+    filters = {f"{_KINDS.get(suffix, suffix)} (*{suffix})": suffix for suffix in suffixes}
+    proposal = last_folder() / re.sub(r'[\\/:*?"<>|]', " ", name)
+    text, chosen = QFileDialog.getSaveFileName(parent, title, str(proposal), ";;".join(filters))
+    if not text:
+        return None
+    path = Path(text)
+    if path.suffix.lower() not in suffixes:
+        # The dialog asked about replacing the name as typed, not this one.
+        path = path.with_name(path.name + filters.get(chosen, suffixes[0]))
+        if path.exists() and not confirm(parent, f"{path.name} already exists. Replace it?", "Replace"):
+            return None
+    remember_folder(path)
+    return path
+
+
+def export(
+    session: Session,
+    parent: QWidget,
+    what: str,
+    suffixes: Sequence[str],
+    write: Callable[[Snapshot, Path, Progress], object],
+) -> None:
+    """Ask where to put `what` ("alerts"), and write it on a worker."""
+    if path := path_to_write(parent, f"Export {what}", f"{session.snapshot.name} {what}", suffixes):
+        session.compute(
+            f"Exporting {what}",
+            lambda snapshot, progress: write(snapshot, path, progress),
+            lambda _: session.exported.emit(path),
+        )
+
+
+def message_box(parent: QWidget | None, icon: QMessageBox.Icon, text: str) -> QMessageBox:
+    box = QMessageBox(icon, "PaveDesk", "", parent=parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setText(text)
+    return box
+
+
+def confirm(parent: QWidget, question: str, action: str) -> bool:
+    box = message_box(parent, QMessageBox.Icon.Question, question)
+    yes = box.addButton(action, QMessageBox.ButtonRole.AcceptRole)
+    box.setDefaultButton(box.addButton(QMessageBox.StandardButton.Cancel))
+    box.exec()
+    agreed = box.clickedButton() is yes
+    box.deleteLater()
+    return agreed

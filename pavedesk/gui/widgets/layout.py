@@ -1,0 +1,34 @@
+"""Small arrangements that panels share."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLayout, QSplitter, QVBoxLayout, QWidget
+
+
+def column(*items: QWidget | QLayout | None, grow: QWidget | None = None, margin: int = 0) -> QVBoxLayout:
+    """From top to bottom. `grow` takes up the slack, and so does None."""
+    layout = QVBoxLayout()
+    layout.setContentsMargins(margin, margin, margin, margin)
+    for item in items:
+        if item is None:
+            layout.addStretch(1)
+        elif isinstance(item, QLayout):
+            layout.addLayout(item)
+        else:
+            layout.addWidget(item, int(item is grow))
+    return layout
+
+
+def boxed(layout: QLayout) -> QWidget:
+    widget = QWidget()
+    widget.setLayout(layout)
+    return widget
+
+
+def split(*parts: tuple[QWidget, int], vertical: bool = False) -> QSplitter:
+    """Widgets with their shares of the room."""
+    splitter = QSplitter(Qt.Orientation.Vertical if vertical else Qt.Orientation.Horizontal)
+    splitter.setChildrenCollapsible(False)
+    for widget, _ in parts:
+        splitter.addWidget(widget)
+    splitter.setSizes([1000 * share for _, share in parts])
+    return splitter

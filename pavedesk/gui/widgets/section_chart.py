@@ -1,0 +1,34 @@
+"""The chart of the section in focus."""
+
+from functools import partial
+
+from pavedesk.charts.canvas import caption
+from pavedesk.charts.section import draw_section
+from pavedesk.domain.forecast import Forecast
+from pavedesk.gui.session import Session
+from pavedesk.gui.widgets.chart import Chart
+from pavedesk.workspace.slots import LIMITS
+
+
+class SectionChart(Chart):
+    def __init__(self, session: Session) -> None:
+        super().__init__("Section forecast")
+        self._session = session
+
+    def show_section(self, section: int | None, forecast: Forecast, last_year: int) -> None:
+        if section is None:
+            self.draw(partial(caption, title="Choose a section to see its forecast"))
+            return
+        session, network = self._session, self._session.network
+        limit = session.snapshot.get(LIMITS).of(forecast.indicator.name, network.sections.iloc[[section]])[0][0]
+        self.draw(
+            partial(
+                draw_section,
+                network=network,
+                forecast=forecast,
+                section=section,
+                limit=limit,
+                last_year=last_year,
+                units=session.units,
+            )
+        )

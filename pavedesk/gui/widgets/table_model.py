@@ -1,0 +1,129 @@
+"""A Qt model over whole columns. Sorting and filtering only rearrange an array of row numbers."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+
+from pavedesk.gui.widgets.text import tooltip
+from pavedesk.reports.columns import Column, is_number
+
+Index = QModelIndex | QPersistentModelIndex
+_ROOT = QModelIndex()
+_DISPLAY, _TOOLTIP, _ALIGNMENT = (
+    Qt.ItemDataRole.DisplayRole,
+    Qt.ItemDataRole.ToolTipRole,
+    Qt.ItemDataRole.TextAlignmentRole,
+)
+_LEFT, _RIGHT = (
+    side | Qt.AlignmentFlag.AlignVCenter for side in (Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignRight)
+)
+
+
+class TableModel(QAbstractTableModel):
+    def __init__(self) -> None:
+        super().__init__()
+        self.table = pd.DataFrame()
+        self.columns: Sequence[Column] = ()
+        self.rows = np.empty(0, dtype="int64")  # the rows of `table` that are shown, in their order
+        self._order = self.rows
+        self._sorted_by: tuple[str, bool] = ("", False)
+        self._words: list[str] = []
+        self._cells: list[Any] = []
+        self._numeric: list[bool] = []
+        self._coded: dict[str, tuple[np.ndarray, pa.Array]] = {}
+
+    def set_table(self, table: pd.DataFrame, columns: Sequence[Column]) -> None:
+        """Keeps the sort column and the filter."""
+        self.beginResetModel()
+        self.table, self.columns, self._coded = table, columns, {}
+        self._cells = [table[column.key].array for column in columns]
+        self._numeric = [is_number(table[column.key]) for column in columns]
+        self._order = self._ordered()
+        self.rows = self._matching()
+        self.endResetModel()
+
+    def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
+        self.beginResetModel()
+        key = self.columns[column].key if 0 <= column < len(self.columns) else ""
+        self._sorted_by = (key, order == Qt.SortOrder.DescendingOrder)
+        self._order = self._ordered()
+        self.rows = self._matching()
+        self.endResetModel()
+
+    def set_filter(self, text: str) -> None:
+        """Show the rows in which every word stands in some column of text or of whole numbers."""
+        self.beginResetModel()
+        self._words = text.split()
+        self.rows = self._matching()
+        self.endResetModel()
+
+    def text(self, row: int, column: int) -> str:
+        return self.columns[column].text(self._cells[column][self.rows[row]])
+
+    def rowCount(self, parent: Index = _ROOT) -> int:
+        return 0 if parent.isValid() else len(self.rows)
+
+    def columnCount(self, parent: Index = _ROOT) -> int:
+        return 0 if parent.isValid() else len(self.columns)
+
+    def data(self, index: Index, role: int = _DISPLAY) -> Any:
+        if role == _DISPLAY:
+            return self.text(index.row(), index.column())
+        if role == _ALIGNMENT:
+            return _RIGHT if self._numeric[index.column()] else _LEFT
+        if role == _TOOLTIP and len(text := self.text(index.row(), index.column())) > 20:
+            return tooltip(text)
+        return None
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> Any:
+        if orientation != Qt.Orientation.Horizontal or section >= len(self.columns):
+            return None
+        if role == _ALIGNMENT:
+            return _RIGHT if self._numeric[section] else _LEFT
+        return self.columns[section].heading if role == _DISPLAY else None
+
+    def _ordered(self) -> np.ndarray:
+        key, descending = self._sorted_by
+        if key not in (column.key for column in self.columns):
+            return np.arange(len(self.table))
+        values = self.table[key]
+        if _is_text(values):
+            codes, texts = self._codes(key)
+            places = np.append(pc.rank(texts).to_numpy().astype("int32"), 0)
+            return np.argsort(-places[codes] if descending else places[codes], kind="stable")
+        order = "descending" if descending else "ascending"
+        return np.asarray(pc.sort_indices(pa.array(values), sort_keys=[("", order)]).to_numpy(), dtype="int64")
+
+    def _matching(self) -> np.ndarray:
+        rows = self._order
+        searched = [
+            column.key
+            for column in self.columns
+            if _is_text(self.table[column.key]) or (column.key != "rank" and self.table[column.key].dtype.kind == "i")
+        ]
+        for word in self._words:
+            found = np.zeros(len(self.table), dtype=bool)
+            for key in searched:
+                codes, texts = self._codes(key)
+                hits = pc.match_substring(texts, word.lower()).to_numpy(zero_copy_only=False)
+                if hits.any():
+                    found |= np.append(hits, False)[codes]
+            rows = rows[found[rows]]
+        return rows
+
+    def _codes(self, key: str) -> tuple[np.ndarray, pa.Array]:
+        """Each row's place among the column's distinct values (-1 for none), and those values in lower case."""
+        if key not in self._coded:
+            codes, distinct = pd.factorize(self.table[key])
+            texts = pa.chunked_array(pa.array(distinct.astype("str"), pa.large_string())).combine_chunks()
+            self._coded[key] = (codes, pc.utf8_lower(texts))
+        return self._coded[key]
+
+
+def _is_text(values: pd.Series) -> bool:
+    return bool(values.dtype.kind == "O")
