@@ -19,6 +19,12 @@ COMMANDS = {
     "forecast": ("forecast", "write every section's forecast"),
     "alerts": ("alerts", "write the sections that will cross a limit, most urgent first"),
     "limits": ("limits", "show or change the project's limits, and which works restore what"),
+    "plan": ("plan", "write a maintenance programme that fits the budget"),
+    "programme": ("programme", "edit the catalogue and your choices; approve, compare and follow up programmes"),
+    "scenario": ("scenario", "ask the Bayesian network what happens if"),
+    "compare": ("compare", "rank models on the same backtest"),
+    "explain": ("explain", "show what a forecast rests on"),
+    "study": ("study", "compare regressors on any table, or find how much history a forecast needs"),
     "undo": ("undo", "take back the last change, or make it again"),
 }
 

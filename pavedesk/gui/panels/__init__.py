@@ -17,4 +17,11 @@ PANELS = {
     "model": Entry("Model", "ModelPanel", "forecasting"),
     "forecast": Entry("Forecast", "ForecastPanel", "forecasting"),
     "alerts": Entry("Alerts", "AlertsPanel", "alerts"),
+    "programme": Entry("Programme", "ProgrammePanel", "programme"),
+    "map": Entry("Map", "MapPanel", "map"),
+    "scenarios": Entry("Scenarios", "ScenariosPanel", "scenarios"),
+    "compare": Entry("Compare models", "ComparePanel", "comparing-models"),
+    "explain": Entry("Explain", "ExplainPanel", "explanations"),
+    "studies": Entry("Studies", "StudiesPanel", "studies"),
+    "next_survey": Entry("Next survey", "NextSurveyPanel", "next-survey"),
 }
