@@ -1,0 +1,139 @@
+"""How much each reading improved on the one before, once spikes and a survey's common offset are set aside."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from pavedesk.domain.indicators import Indicator
+from pavedesk.domain.network import Network
+
+
+@dataclass(frozen=True)
+class Telling:
+    """What it takes for a fall in one indicator's distress to tell of works by itself."""
+
+    floor: float  # added before taking logs, so that a fall from next to nothing is a small one
+    share: float  # of distress plus floor
+    amount: float  # in stored units
+    growth: float  # the fastest rise in log distress that a year of wear explains
+
+
+# Ruts shrink in winter, crack surveys are noisy and deflection follows the season, so they need more than roughness.
+_TELLING = {
+    "iri": Telling(0.0, 0.2, 0.15, 0.12),
+    "rut": Telling(2.0, 0.5, 5.0, 0.3),
+    "cracking": Telling(3.0, 0.7, 10.0, 1.0),
+    "deflection": Telling(0.0, 0.5, 100.0, 0.15),
+    "pci": Telling(10.0, 0.4, 12.0, 0.4),
+}
+_NOISES = 3.5  # a telling fall is also this many deviations of the change between surveys
+_ENOUGH = 8  # sections, to say anything of a whole survey
+_SAMPLE = 20_000
+# Nobody resurfaces most of so large a network in one year.
+_WIDE_KM, _WIDE_ROUTES = 300, 30
+
+
+@dataclass(frozen=True, eq=False)
+class Steps:
+    """One indicator's readings in order. Arrays are by reading, and describe the step to it from the one before."""
+
+    indicator: Indicator
+    telling: Telling
+    section: np.ndarray
+    date: np.ndarray
+    level: np.ndarray  # log distress
+    follows: np.ndarray  # there is a step: the reading before is of the same section
+    vehicle: np.ndarray
+    years: np.ndarray  # that the step took
+    year: np.ndarray
+
+
+def steps_of(network: Network, indicator: Indicator) -> Steps:
+    readings = network.readings
+    at = np.flatnonzero(readings["indicator"] == indicator.name)
+    section, date, value = (readings[name].to_numpy()[at] for name in ("section", "date", "value"))
+    distress = value - min(indicator.minimum, 0) if indicator.higher_is_worse else indicator.maximum - value
+    telling = _TELLING.get(indicator.name)
+    if telling is None:
+        # An index that starts far below its maximum would hide every improvement, so count from the best readings.
+        distress = np.maximum(distress - (0 if indicator.higher_is_worse else np.quantile(distress, 0.02)), 0)
+        spread = float(np.quantile(distress, 0.9) - np.quantile(distress, 0.1)) or 1.0
+        telling = Telling(0.25 * spread, 0.45, 0.4 * spread, 0.4)
+    days = date.astype("datetime64[D]").view("int64")
+    first = days.min()
+    calendar = np.arange(first, days.max() + 1).astype("datetime64[D]").astype("datetime64[Y]").view("int64") + 1970
+    return Steps(
+        indicator,
+        telling,
+        section,
+        date,
+        np.log(np.maximum(distress + telling.floor, 1e-6), dtype="float32"),
+        np.r_[False, section[1:] == section[:-1]],
+        readings["vehicle"].cat.codes.to_numpy()[at],
+        (np.diff(days, prepend=first) / 365.25).astype("float32"),
+        calendar.astype("int16")[days - first],
+    )
+
+
+def survey_changes(network: Network, steps: Steps) -> pd.DataFrame:
+    """By survey (`year`, and whether the vehicle changed): the median `change` in log distress, the `noise` about it,
+    and whether that change `is_offset`: the instrument's doing rather than the road's.
+
+    Resurfacing wipes out the pattern of good and bad sections, where an offset moves them all and keeps it.
+    """
+    at = np.flatnonzero(steps.follows)
+    surveys, lengths = [], network.sections["length_m"].to_numpy()
+    for key, members in pd.Series(at).groupby(_survey_keys(steps)[at]).indices.items():
+        stride = -(-len(members) // _SAMPLE)
+        sample = at[members[::stride]]
+        if len(sample) < _ENOUGH:
+            continue
+        before, after = steps.level[sample - 1].astype(float), steps.level[sample].astype(float)
+        change = float(np.median(after - before))
+        # From the upper half alone, which works do not reach.
+        noise = float(np.quantile(after - before, 0.75) - change) / 0.6745
+        alike = np.corrcoef(before, after)[0, 1] if min(before.std(), after.std()) > 1e-6 else 0.0
+        sections = np.unique(steps.section[sample])
+        wide = stride * np.nansum(lengths[sections]) > 1000 * _WIDE_KM
+        wide = wide or len(np.unique(network.groups[sections])) >= _WIDE_ROUTES
+        kept = alike >= 0.8 and after.std() >= 0.7 * before.std()
+        renewed = alike < 0.3 and change < 2.5 * np.log1p(-steps.telling.share)
+        is_offset = bool(wide or kept or (key % 2 and not renewed))
+        surveys.append((key, key // 2, bool(key % 2), len(members), change, noise, is_offset))
+    columns = ["key", "year", "other_vehicle", "sections", "change", "noise", "is_offset"]
+    return pd.DataFrame(surveys, columns=columns).set_index("key")
+
+
+def strengths(network: Network, steps: Steps) -> np.ndarray:
+    """Each step's lasting improvement, where 1 is enough to tell of works by itself. A worsening is below 0."""
+    telling, keys = steps.telling, _survey_keys(steps)
+    needed_fall = -np.log1p(-telling.share)
+    offsets = np.zeros(int(keys.max()) + 1, dtype="float32")
+    # With too few sections to measure a new vehicle's offset, a fall must be half as large again.
+    needed = np.where(np.arange(len(offsets)) % 2, 1.5 * needed_fall, needed_fall).astype("float32")
+    surveys = survey_changes(network, steps)
+    if len(surveys):
+        change, is_offset = surveys["change"].to_numpy(), surveys["is_offset"].to_numpy()
+        offsets[surveys.index] = np.where(is_offset, np.minimum(change, 0), 0)
+        # Where most of a survey was resurfaced, its spread is that of the works, so only the others tell the noise.
+        quiet = surveys.loc[is_offset | (change > -needed_fall / 2), "noise"]
+        needed[surveys.index] = needed_fall
+        needed = np.maximum(needed, np.float32(min(_NOISES * quiet.median(), 2 * needed_fall) if len(quiet) else 0))
+
+    rise = np.diff(steps.level, prepend=steps.level[:1]) - offsets[keys]
+    rise[~steps.follows] = 0
+    # A rise faster than wear just before a fall was a spike, and one just after it shows that the fall was a dip.
+    sudden = np.maximum(rise - telling.growth * np.maximum(steps.years, 0.5), 0)
+    fall = -rise
+    at = np.flatnonzero(fall > 0)
+    around = np.maximum(sudden[at - 1], np.r_[sudden, 0][at + 1])
+    fall[at] = np.where(around > fall[at] / 3, np.maximum(fall[at] - 1.5 * around, 0), fall[at])
+    strength = fall / needed[keys]
+    amount = np.exp(steps.level[at - 1]) * -np.expm1(-fall[at])
+    strength[at] = np.minimum(strength[at], amount / telling.amount)
+    return np.asarray(strength)
+
+
+def _survey_keys(steps: Steps) -> np.ndarray:
+    return np.asarray(2 * steps.year + (steps.vehicle != np.roll(steps.vehicle, 1)))

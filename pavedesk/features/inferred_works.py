@@ -1,0 +1,163 @@
+"""Works that nobody recorded, inferred from readings that improved and stayed improved. See docs/works.md."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from pavedesk.domain.network import WORKS, Network, Schema, conform
+from pavedesk.domain.treatments import MOST_OF_A_SECTION, PAVING_CLASSES
+from pavedesk.features.improvements import Steps, steps_of, strengths
+
+# `improved` names the indicators that fell, joined by ", ". A class that was judged without deflection is `uncertain`.
+WORKS_WITH_EVIDENCE: Schema = {**WORKS, "improved": ("str", ""), "uncertain": ("bool", False), "note": ("str", "")}
+INFERRED = "Inferred from surveys"
+
+_HINT = 0.3  # the strength from which a fall counts beside others
+_DEFLECTION_HINT = 0.2  # 13%: all that an overlay does for a thick pavement
+_TOGETHER = 1.3  # what the falls of several indicators must add up to
+_SHORTEST_M = 50  # shorter "works" are a pothole that two surveys placed differently
+
+
+def with_inferred_works(network: Network) -> Network:
+    """The network with its proposed works inferred afresh, from nothing but its own readings and other works.
+
+    A proposal is dated halfway between the last reading before the improvement and the first after it (`seen`).
+    """
+    known = conform(network.works[network.works["status"] != "proposed"], WORKS_WITH_EVIDENCE)
+    tables = [known]
+    if network.measured:
+        falls = pd.concat([_falls(network, steps_of(network, each)) for each in network.measured.values()])
+        events = _supported(network, _events(falls, list(network.measured)))
+        proposed = _classed(network, events.reset_index(drop=True))
+        proposed = conform(proposed[~_explained(known, proposed)], WORKS_WITH_EVIDENCE)
+        tables.append(proposed[list(WORKS_WITH_EVIDENCE)])
+    works = pd.concat(tables, ignore_index=True).sort_values(["section", "date"], kind="stable")
+    return replace(network, works=works)
+
+
+def restoring(network: Network, indicator: str) -> pd.DataFrame:
+    """The works at which an indicator's history starts again: their class restores it, or it was seen to improve."""
+    works = network.effective_works
+    restores = works["treatment_class"].isin(network.restores.classes(indicator))
+    return works[restores | _names(works["improved"], indicator)] if "improved" in works else works[restores]
+
+
+def _names(improved: pd.Series, indicator: str) -> pd.Series:
+    return improved.isin([text for text in improved.dropna().unique() if indicator in text.split(", ")])
+
+
+def _falls(network: Network, steps: Steps) -> pd.DataFrame:
+    strength, name = strengths(network, steps), steps.indicator.name
+    at = np.flatnonzero(strength >= (_DEFLECTION_HINT if name == "deflection" else _HINT))
+    columns = {"section": steps.section[at], "since": steps.date[at - 1], "seen": steps.date[at]}
+    return pd.DataFrame({**columns, "indicator": list(network.measured).index(name), "strength": strength[at]})
+
+
+def _events(falls: pd.DataFrame, names: list[str]) -> pd.DataFrame:
+    """Falls that one date can explain, as one row with a column of strength for each indicator.
+
+    Indicators are often surveyed on different days. The strongest fall of a section gathers those that span its time.
+    """
+    falls = falls.sort_values(["section", "strength"], ascending=[True, False], kind="stable")
+    section, since, seen, indicator, strength = (falls[name].to_numpy() for name in falls)
+    event, left = np.zeros(len(falls), dtype=int), np.arange(len(falls))
+    while len(left):
+        opens = np.r_[True, section[left][1:] != section[left][:-1]]
+        leader = left[opens][np.cumsum(opens) - 1]
+        joins = (since[left] < seen[leader]) & (seen[left] > since[leader]) | opens
+        event[left[joins]] = leader[joins]
+        left = left[~joins]
+    leaders, event = np.unique(event, return_inverse=True)
+    table = np.zeros((len(leaders), len(names)), dtype="float32")
+    first, last = since[leaders], seen[leaders]
+    for column in range(len(names)):
+        own = np.flatnonzero(indicator == column)
+        own = own[np.unique(event[own], return_index=True)[1]]
+        own = own[(since[own] < last[event[own]]) & (seen[own] > first[event[own]])]
+        at = event[own]
+        table[at, column] = strength[own]
+        first[at], last[at] = np.maximum(first[at], since[own]), np.minimum(last[at], seen[own])
+    events = pd.DataFrame({"section": section[leaders], "since": first, "seen": last})
+    return pd.concat([events, pd.DataFrame(table, columns=[f"fall {name}" for name in names])], axis=1)
+
+
+def _supported(network: Network, events: pd.DataFrame) -> pd.DataFrame:
+    """The events that tell of works. Neighbours bear out a faint one, and a very short one needs them."""
+    falls = events.filter(like="fall ").to_numpy()
+    strongest = falls.max(axis=1, initial=0)
+    telling = (strongest >= 1) | (np.minimum(falls, 1).sum(axis=1) >= _TOGETHER)
+    sections, section = network.sections, events["section"].to_numpy()
+    joined = (sections["from_m"] - sections["to_m"].shift()).abs() < 1
+    for name in ("route", "direction", "lane"):
+        joined &= sections[name] == sections[name].shift()
+    if not joined.any() or events.empty:
+        return events[telling]
+    stretch = np.cumsum(~joined.to_numpy())
+    year = events["seen"].dt.year.to_numpy()
+    year = year - year.min()
+    hit = np.zeros((year.max() + 1, len(sections)), dtype=bool)
+    hit[year[telling], section[telling]] = True
+    beside, agreeing = np.zeros(len(events), dtype=int), np.zeros(len(events), dtype=int)
+    for step in (-2, -1, 1, 2):
+        other = (section + step).clip(0, len(sections) - 1)
+        there = (other == section + step) & (stretch[other] == stretch[section])
+        beside += there
+        agreeing += there & hit[year, other]
+    short = sections["length_m"].to_numpy()[section] < _SHORTEST_M
+    alone = short & (2 * agreeing < beside)
+    return events[telling & ~alone | (agreeing >= 3) & (strongest >= 0.5)]
+
+
+def _classed(network: Network, events: pd.DataFrame) -> pd.DataFrame:
+    """With deflection: major works stiffen the pavement, and surface works do not. Without it, size decides."""
+
+    def fall(name: str) -> np.ndarray:
+        return np.asarray(events.get(f"fall {name}", np.zeros(len(events))))
+
+    names = list(network.measured)
+    fell = events.filter(like="fall ").to_numpy() > 0
+    kind = pd.DataFrame(fell).groupby(list(range(len(names)))).ngroup().to_numpy()
+    texts = [", ".join(np.array(names)[fell[example]]) for example in np.unique(kind, return_index=True)[1]]
+    several = fell.sum(axis=1) > 1
+    tested = _deflection_spans(network, events)
+    large = (fall("iri") >= 1.25) | (fall("iri") >= 0.5) & several | (fall("pci") >= 2)
+    large |= (fall("rut") >= 1) & (fall("cracking") >= 1)
+    major = np.where(tested, fall("deflection") > 0, large)
+    shallow = (fall("cracking") == 0) & (fall("pci") == 0) & ~large & (fall("iri") + fall("rut") > 0)
+    middle = events["since"] + (events["seen"] - events["since"]) / 2
+    return events.assign(
+        date=middle.dt.floor("D").where(middle.dt.floor("D") > events["since"], middle),
+        treatment=INFERRED,
+        treatment_class=pd.array(PAVING_CLASSES, dtype="str").take(np.select([major, shallow], [2, 0], 1)),
+        source="inferred",
+        status="proposed",
+        improved=pd.array(texts, dtype="str").take(kind),
+        uncertain=~tested,
+    )
+
+
+def _deflection_spans(network: Network, events: pd.DataFrame) -> np.ndarray:
+    """Whether deflection was measured both before and after each event."""
+    readings = network.readings
+    tested = readings.loc[readings["indicator"] == "deflection", ["section", "date"]]
+    first, last = (
+        tested.drop_duplicates("section", keep=end).set_index("section")["date"] for end in ("first", "last")
+    )
+    before = first.reindex(events["section"]).to_numpy() <= events["since"].to_numpy()
+    return np.asarray(before & (last.reindex(events["section"]).to_numpy() >= events["seen"].to_numpy()))
+
+
+def _explained(known: pd.DataFrame, proposed: pd.DataFrame) -> np.ndarray:
+    """Whether the engineer has ruled on a proposal, or works on record at its time are heavy enough to account for it."""
+    known = known[known["coverage"] > MOST_OF_A_SECTION]
+    weight = {name: rank for rank, name in enumerate(PAVING_CLASSES)}
+    columns = ["section", "date", "treatment_class", "status"]
+    pairs = proposed[["section", "since", "seen", "treatment_class"]].reset_index(names="at")
+    pairs = pairs.merge(known[columns], on="section", suffixes=("", "_known"))
+    heavy = pairs["treatment_class_known"].map(weight) >= pairs["treatment_class"].map(weight)
+    # A bare year may stand for any day in it.
+    bare = (pairs["date"].dt.month == 7) & (pairs["date"].dt.day == 1) & (pairs["status"] == "")
+    then = pairs["date"].between(pairs["since"], pairs["seen"])
+    then |= bare & pairs["date"].dt.year.between(pairs["since"].dt.year, pairs["seen"].dt.year)
+    return np.isin(np.arange(len(proposed)), pairs.loc[then & (heavy | (pairs["status"] != "")), "at"])

@@ -1,0 +1,136 @@
+"""Traffic, climate, structure and all other columns onto sections. What came with a date is kept by year."""
+
+from collections.abc import Collection, Sequence
+
+import numpy as np
+import pandas as pd
+
+from pavedesk.domain.network import DRIVERS, latest_by_section
+from pavedesk.domain.progress import Progress
+from pavedesk.importing.aligning import axis
+from pavedesk.importing.aligning.joins import DISTRICT, RANGE, SECTION, STATION, Locator, placing
+from pavedesk.importing.aligning.layout import Layout
+from pavedesk.importing.aligning.sources import SOURCE_ROWS, is_text, stacked, stated, text_of
+
+_NOT_ATTRIBUTES = {*SOURCE_ROWS, "section", "road", "year", "vehicle", "flag"}
+# Facts of a place, whichever survey brought them.
+_TIMELESS = ("length_m", "site", "station", "latitude", "longitude", "construction_date")
+_YEARS = 4096  # a section and a year make one key; year 0 is no year
+
+
+def described(
+    layout: Layout, tables: pd.DataFrame, indicators: Collection[str], years: Sequence[int], progress: Progress
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """`sections` with their attributes, and `yearly`, from the surveys' other columns and from `tables`."""
+    found: dict[str, list[pd.DataFrame]] = {}
+    surveys, sections = layout.surveys, layout.sections
+    if names := [name for name in surveys if name not in _NOT_ATTRIBUTES and name not in indicators]:
+        at, section, parts = layout.pieces(surveys)
+        pieces = pd.DataFrame({"at": at, "section": section, "start": parts.start, "end": parts.end, "way": SECTION})
+        _collect(
+            found, surveys, pieces.assign(way=np.where(surveys["section"].to_numpy()[at] < 0, RANGE, SECTION)), names
+        )
+
+    tables = with_station_places(tables)
+    names = [name for name in tables if name not in _NOT_ATTRIBUTES]
+    # Districts and stations are looked up through what the other rows say of a section.
+    indirect = np.isin(placing(tables), (DISTRICT, STATION))
+    _collect(found, tables[~indirect], Locator(sections).pieces(tables[~indirect]), names)
+    if indirect.any():
+        lookups = {name: found[name] for name in ("district", "station", "latitude", "longitude") if name in found}
+        locator = Locator(_filled(sections, lookups, years, progress)[0])
+        values = [name for name in names if name not in ("district", *_TIMELESS)]
+        for columns, rows in _by_columns(tables[indirect], values):
+            _collect(found, rows, locator.pieces(rows), columns)
+    return _filled(sections, found, years, progress)
+
+
+def with_station_places(tables: pd.DataFrame) -> pd.DataFrame:
+    """A station's coordinates on all of its rows, whichever table gave them."""
+    if not {"station", "latitude", "longitude"} <= set(tables):
+        return tables
+    station = text_of(tables, "station").where(placing(tables) == STATION).replace("", np.nan)
+    places = tables[["latitude", "longitude"]]
+    return tables.assign(**places.groupby(station).transform("median").fillna(places))
+
+
+def _by_columns(rows: pd.DataFrame, names: list[str]) -> list[tuple[list[str], pd.DataFrame]]:
+    """The rows that hold each column, so that the nearest station is the nearest one that measured it."""
+    alike: dict[bytes, tuple[list[str], pd.DataFrame]] = {}
+    for name in names:
+        if (known := stated(rows[name])).any():
+            alike.setdefault(known.to_numpy().tobytes(), ([], rows[known]))[0].append(name)
+    return list(alike.values())
+
+
+def _collect(found: dict[str, list[pd.DataFrame]], rows: pd.DataFrame, pieces: pd.DataFrame, names: list[str]) -> None:
+    at, way = pieces["at"].to_numpy(), pieces["way"].to_numpy()
+    place = pieces["section"].to_numpy() * _YEARS
+    year = rows["date"].dt.year.fillna(0).to_numpy(dtype=int)[at]
+    order = np.argsort(place + year, kind="stable")
+    at, way, place, year = at[order], way[order], place[order], year[order]
+    weight = (pieces["end"] - pieces["start"]).to_numpy()[order]
+    key = place + year
+    for name in names:
+        known = stated(rows[name]).to_numpy()[at]
+        if name == "length_m":  # of a row that is the whole section; any other's is the row's own
+            known = known & (way == SECTION) & rows["from_m"].isna().to_numpy()[at]
+        if known.any():
+            offered = pd.DataFrame({"key": key, "way": way, "weight": weight}, copy=False)
+            offered["value"] = rows[name].array.take(at)
+            found.setdefault(name, []).append(offered if known.all() else offered[known])
+
+
+def _settled(offers: list[pd.DataFrame]) -> pd.Series:
+    """One value per key, from the rows placed most particularly: numbers by their mean, the rest by the most length."""
+    offered = offers[0] if len(offers) == 1 else stacked(offers).sort_values("key", kind="stable")
+    opens = axis.firsts(offered["key"].to_numpy())
+    if opens.all():
+        return offered.set_index("key")["value"]
+    way = offered["way"].to_numpy()
+    offered = offered[way == np.maximum.reduceat(way, np.flatnonzero(opens))[np.cumsum(opens) - 1]]
+    if offered["value"].dtype.kind == "f":
+        sums = offered[["weight"]].assign(value=offered["value"] * offered["weight"]).groupby(offered["key"]).sum()
+        return (sums["value"] / sums["weight"]).round(7)
+    lengths = offered.groupby(["key", "value"], as_index=False)["weight"].sum()
+    return lengths.loc[lengths.groupby("key")["weight"].idxmax()].set_index("key")["value"]
+
+
+def _filled(
+    sections: pd.DataFrame, found: dict[str, list[pd.DataFrame]], years: Sequence[int], progress: Progress
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    shown, by_year = {}, {}
+    for done, name in enumerate(sorted(found)):
+        progress.report(done / len(found), "Joining traffic, climate and attributes")
+        values = _settled(found[name])
+        dated = values.index.to_numpy() % _YEARS > 0
+        undated = values[~dated].set_axis(values.index[~dated] // _YEARS)
+        if name not in DRIVERS:
+            table = pd.DataFrame({"section": values.index // _YEARS, name: values.array})
+            latest = latest_by_section(table, name, len(sections))
+            shown[name] = undated.reindex(latest.index).fillna(latest) if name in _TIMELESS else latest
+        if name in DRIVERS or (dated.any() and name not in _TIMELESS):
+            by_year[name] = _carried(values[dated], undated, years) if len(undated) else values
+    for name, latest in shown.items():
+        if name in sections:
+            latest = latest.fillna(sections[name]) if name == "length_m" else sections[name].fillna(latest)
+        shown[name] = latest.fillna("") if is_text(latest) else latest
+    sections = pd.concat([sections.drop(columns=list(shown), errors="ignore"), pd.DataFrame(shown)], axis=1)
+    if not by_year:
+        return sections, pd.DataFrame()
+    yearly = pd.concat(by_year, axis=1).sort_index()
+    yearly = yearly.fillna({name: "" for name in yearly if is_text(yearly[name])})
+    section, year = np.divmod(yearly.index.to_numpy(), _YEARS)
+    return sections, pd.concat(
+        [pd.DataFrame({"section": section, "year": year}), yearly.reset_index(drop=True)], axis=1
+    )
+
+
+def _carried(dated: pd.Series, undated: pd.Series, years: Sequence[int]) -> pd.Series:
+    """An undated value holds in every survey year until the section's first dated one."""
+    keys = dated.index.to_numpy()
+    since = pd.Series(keys % _YEARS).groupby(keys // _YEARS).min().reindex(undated.index, fill_value=_YEARS)
+    owner, year = np.repeat(np.arange(len(undated)), len(years)), np.tile(np.array(years, dtype=int), len(undated))
+    before = year < since.to_numpy()[owner]
+    carried = undated.iloc[owner[before]]
+    return pd.concat([dated, carried.set_axis(carried.index * _YEARS + year[before])]).sort_index()

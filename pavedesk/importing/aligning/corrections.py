@@ -1,0 +1,152 @@
+"""When one delivery corrects another, and what is left of the other afterwards.
+
+A correction gives other values for the same place and day. Another day is another survey, and another stretch is more
+of the same one, even where the two overlap a little at the seam. A row that is merely repeated corrects nothing.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from pavedesk.domain.network import DRIVERS, LAYERS, PLACE, SECTIONS
+from pavedesk.importing.aligning import axis
+from pavedesk.importing.aligning.joins import DISTRICT, SECTION, STATION, placing
+from pavedesk.importing.aligning.roads import ROAD, keys, numbered
+from pavedesk.importing.aligning.sources import SOURCE_ROWS, source_rows, stacked, stated, text_of
+from pavedesk.importing.delivery import Delivery
+
+# Two files may share this much of the shorter one's length on a road, and still be two stretches.
+_SEAM = 0.2
+# A re-run that is imported as a correction replaces a survey up to this long before or after it.
+_RERUN = np.timedelta64(30, "D")
+# Sources differ a little in these without either being wrong.
+_APPROXIMATE = ("length_m", "latitude", "longitude")
+
+
+def corrects(new: Delivery, old: Delivery) -> bool:
+    if new.kind != old.kind:
+        return False
+    if new.kind == "treatments":
+        return bool(_withdrawn_works(new, old).any())
+    columns = [name for name in _compared(new) if name in _compared(old)]
+    if not columns or not np.isin(_times(new), _times(old)).any():
+        return False
+    ours, theirs = _side_by_side(new, old)
+    our, their, shared = axis.overlaps(ours, theirs)
+    at_once = _times(new, each=True)[our] == _times(old, each=True)[their]
+    our, their, shared = our[at_once], their[at_once], shared.take(at_once)
+    for name in columns:
+        values = stacked([new.rows[[name]].iloc[our], old.rows[[name]].iloc[their]])[name]
+        values = keys(values) if name in ROAD else values.round(6) if values.dtype.kind == "f" else values
+        one, other = np.split(np.where(stated(values), pd.factorize(values)[0], -1), 2)
+        same = (one == other) & (ours.start[our] == theirs.start[their]) & (ours.end[our] == theirs.end[their])
+        differs = (one >= 0) & (other >= 0) & (one != other) & ~np.isin(our, our[same])
+        disputed = np.unique(axis.road_of(shared.start[differs]))
+        common, *lengths = (_length_by_road(parts)[disputed] for parts in (shared, ours, theirs))
+        if (common > _SEAM * np.minimum(*lengths)).any():
+            return True
+    return False
+
+
+def without(old: Delivery, new: Delivery) -> Delivery:
+    """`old` less what `new` replaces: its values for the same place and survey. All else stands."""
+    if new.kind != old.kind:
+        return old
+    ours, theirs = _side_by_side(old, new)
+    our, their, _ = axis.overlaps(ours, theirs)
+    same = _same_survey(old, new, our, their)
+    if new.kind == "treatments":
+        replaced = _withdrawn_works(new, old) | np.isin(np.arange(len(old.rows)), our[same])
+        return replace(old, rows=old.rows[~replaced])
+    our, their = our[same], their[same]
+    if not len(our):
+        return old
+    rows, remnants = old.rows.reset_index(drop=True), []
+    fixed = [name for name in rows if name in (*SOURCE_ROWS, "vehicle", "flag")]
+    if new.kind == "sections":  # an id's new row also moves it
+        moved = np.isin(rows.index, our) & (text_of(rows, "section_id") != "")
+        rows = rows.assign(**{n: rows[n].mask(moved) for n in PLACE[1:] if n in rows and n in new.rows})
+    placed_by = {"district": DISTRICT, "station": STATION}
+    for name in [name for name in rows if name in new.rows and name not in fixed]:
+        if name in placed_by and (placing(source_rows([rows])) == placed_by[name]).any():
+            continue
+        hit = stated(new.rows[name]).to_numpy()[their] & stated(rows[name]).to_numpy()[our]
+        remnants.append(_remnants(rows[[*fixed, name]], ours, our[hit], theirs.take(their[hit])))
+        rows[name] = rows[name].mask(np.isin(rows.index, our[hit]))
+    vertices = old.vertices[~old.vertices["row"].isin(rows["row"].iloc[our])] if len(new.vertices) else old.vertices
+    return replace(old, rows=pd.concat([rows, *remnants], ignore_index=True), vertices=vertices)
+
+
+def _compared(delivery: Delivery) -> list[str]:
+    if delivery.kind == "surveys":
+        return list(delivery.indicators)
+    known = [name for name in (*SECTIONS, *DRIVERS, *LAYERS) if name in delivery.rows and name not in _APPROXIMATE]
+    return known if delivery.kind == "sections" and "section_id" in known else [n for n in known if n not in PLACE]
+
+
+def _times(delivery: Delivery, each: bool = False) -> np.ndarray:
+    dates = delivery.rows["date"] if "date" in delivery.rows else pd.Series(pd.NaT, index=delivery.rows.index)
+    times = dates.to_numpy(dtype="datetime64[us]").view("int64")
+    return np.asarray(times if each else pd.unique(times))
+
+
+def _side_by_side(one: Delivery, other: Delivery) -> tuple[axis.Stretches, axis.Stretches]:
+    """Both deliveries' rows on one line, on which each id, road, district or station has its own part."""
+    rows = source_rows([one.rows, other.rows])
+    way = placing(rows)
+    by_id = way == SECTION
+    place = pd.DataFrame({"section_id": rows["section_id"], "route": keys(rows["route"]).mask(by_id, "")})
+    halves = np.arange(len(rows)) < len(one.rows)
+    for name in ("direction", "lane"):
+        # A file that names none is compared with one that names just one.
+        several = max(keys(rows.loc[half, name]).nunique() for half in (halves, ~halves)) > 1
+        both = all((rows.loc[half, name] != "").any() for half in (halves, ~halves))
+        place[name] = keys(rows[name]) if several or both else ""
+    place["district"] = keys(text_of(rows, "district")).where(way == DISTRICT, "")
+    place["station"] = keys(text_of(rows, "station")).where(way == STATION, "")
+    if "latitude" in rows:
+        nameless = (way == STATION) & (place["station"] == "")
+        place = place.assign(**{name: rows[name].where(nameless) for name in ("latitude", "longitude")})
+    # Ids are compared whole, unless both surveys cut them up by chainage.
+    whole = rows["from_m"].isna() | by_id & (one.kind == "sections" or rows.loc[by_id, "from_m"].isna().any())
+    number = numbered(place.assign(whole=whole), [*place, "whole"])[0]
+    both_sides = axis.stretches(number, rows[["from_m", "to_m"]].mask(whole, 0, axis=0))
+    return both_sides.take(halves), both_sides.take(~halves)
+
+
+def _length_by_road(parts: axis.Stretches) -> pd.Series:
+    covered = axis.united(parts)
+    return pd.Series(covered.end - covered.start).groupby(axis.road_of(covered.start)).sum()
+
+
+def _same_survey(old: Delivery, new: Delivery, our: np.ndarray, their: np.ndarray) -> np.ndarray:
+    """Of pairs of rows at one place. A new row replaces that of its own day, or failing that a near day's."""
+    then, now = (pd.Series(_times(d, each=True)[at].view("datetime64[us]")) for d, at in ((old, our), (new, their)))
+    exact = ((then == now) | (then.isna() & now.isna())).to_numpy()
+    bare_year = (then.dt.month * 100 + then.dt.day == 701) | (now.dt.month * 100 + now.dt.day == 701)
+    near = ((then - now).abs() <= _RERUN) | bare_year & (then.dt.year == now.dt.year)
+    return np.asarray(exact | near.to_numpy() & ~np.isin(their, their[exact]) & (old.kind != "drivers"))
+
+
+def _remnants(rows: pd.DataFrame, ours: axis.Stretches, at: np.ndarray, taken: axis.Stretches) -> pd.DataFrame:
+    """The parts of the rows `at` that lie outside what is `taken` from each."""
+    if "from_m" not in rows:
+        return rows.iloc[:0]
+    # Each row gets its own part of the line, since rows of other years lie at the same chainage.
+    hit, own = np.unique(at, return_inverse=True)
+    shift = (np.arange(len(hit)) - axis.road_of(ours.start[hit])) * axis.ROAD_SPAN
+    whole = axis.Stretches(ours.start[hit] + shift, ours.end[hit] + shift)
+    which, left = axis.outside(whole, axis.Stretches(taken.start + shift[own], taken.end + shift[own]))
+    return rows.iloc[hit[which]].assign(from_m=axis.chainage(left.start), to_m=axis.chainage(left.end))
+
+
+def _withdrawn_works(new: Delivery, old: Delivery) -> np.ndarray:
+    """Where `new` repeats most of what `old` says of its years, it is the same register: the rows that it dropped."""
+    rows = source_rows([old.rows, new.rows])
+    number = numbered(rows.assign(treatment=text_of(rows, "treatment")), [*PLACE, "date", "treatment"])[0]
+    repeated = np.isin(number[: len(old.rows)], number[len(old.rows) :])
+    years = new.rows["date"].dt.year
+    in_its_years = old.rows["date"].dt.year.between(years.min(), years.max()).to_numpy()
+    same_register = 2 * repeated.sum() >= max(in_its_years.sum(), 1)
+    return np.asarray(in_its_years & ~repeated & same_register)

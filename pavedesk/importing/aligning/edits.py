@@ -1,0 +1,33 @@
+"""What the engineer has added to the files. Each entry hangs on chainage where its section has any, else on its id."""
+
+from dataclasses import dataclass, field
+
+import pandas as pd
+
+from pavedesk.domain.dates import DATE
+from pavedesk.domain.network import Schema, conform
+from pavedesk.importing.aligning.sources import PLACED
+
+# Typed-in works are "recorded". Inferred ones are here once their `status` is "confirmed" or "dismissed".
+WORKS_EDITS: Schema = {
+    **PLACED,
+    "treatment": ("str", ""),
+    "treatment_class": ("str", ""),
+    "status": ("str", ""),
+    "seen": (DATE, pd.NaT),
+    "improved": ("str", ""),
+    "note": ("str", ""),
+}
+EXCLUSIONS: Schema = {**PLACED, "indicator": ("str", ""), "note": ("str", "")}
+
+
+@dataclass(frozen=True, eq=False)
+class Edits:
+    works: pd.DataFrame = field(default_factory=pd.DataFrame)
+    exclusions: pd.DataFrame = field(default_factory=pd.DataFrame)
+    classes: dict[str, str] = field(default_factory=dict)  # a work type, as `treatment_classes.wording` has it
+    dropped_flags: tuple[str, ...] = ()  # survey rows with one of these flags give no readings
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "works", conform(self.works, WORKS_EDITS))
+        object.__setattr__(self, "exclusions", conform(self.exclusions, EXCLUSIONS))

@@ -1,0 +1,55 @@
+"""The source rows of several deliveries as one table."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from pavedesk.domain.dates import DATE
+from pavedesk.domain.network import Schema, conform
+
+PLACED: Schema = {
+    "section_id": ("str", ""),
+    "route": ("str", ""),
+    "direction": ("str", ""),
+    "lane": ("str", ""),
+    "from_m": ("float64", np.nan),
+    "to_m": ("float64", np.nan),
+    "date": (DATE, pd.NaT),
+}
+# `source` is the position of a row's delivery among the project's, and `row` its row in that file.
+SOURCE_ROWS: Schema = {"source": ("int32", -1), "row": ("int32", 0), **PLACED}
+
+
+def is_text(column: pd.Series) -> bool:
+    return isinstance(column.dtype, pd.StringDtype)
+
+
+def stated(column: pd.Series) -> pd.Series:
+    """Where a column holds a value."""
+    return column.notna() & (column != "") if is_text(column) else column.notna()
+
+
+def text_of(rows: pd.DataFrame, column: str) -> pd.Series:
+    """A column of text that the rows may lack."""
+    return rows[column].fillna("") if column in rows else pd.Series("", index=rows.index, dtype="str", name=column)
+
+
+def stacked(tables: Sequence[pd.DataFrame]) -> pd.DataFrame:
+    """One table under another. A column that is text in any of them is text in all."""
+    texts = {name for table in tables for name in table if is_text(table[name])}
+    agreed = [
+        table.assign(**{name: _as_text(table[name]) for name in texts & set(table) if not is_text(table[name])})
+        for table in tables
+    ]
+    return pd.concat(agreed, ignore_index=True) if agreed else pd.DataFrame()
+
+
+def source_rows(tables: Sequence[pd.DataFrame]) -> pd.DataFrame:
+    rows = conform(stacked(tables), SOURCE_ROWS)
+    # A row that gives only one end is a point.
+    return rows.assign(from_m=rows["from_m"].fillna(rows["to_m"]), to_m=rows["to_m"].fillna(rows["from_m"]))
+
+
+def _as_text(numbers: pd.Series) -> pd.Series:
+    return numbers.astype("str").str.removesuffix(".0")

@@ -1,0 +1,179 @@
+"""The files that a project keeps, and the network that is derived from them."""
+
+import dataclasses
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from pavedesk.domain.errors import Refusal
+from pavedesk.domain.progress import Part, Progress
+from pavedesk.features.inferred_works import with_inferred_works
+from pavedesk.importing.aligning.alignment import Alignment, Source
+from pavedesk.importing.aligning.corrections import corrects
+from pavedesk.importing.aligning.edits import Edits
+from pavedesk.importing.aligning.sectioning import Sectioning
+from pavedesk.importing.delivery import Delivery, Kind
+from pavedesk.workspace.slots import INDICATORS, NETWORK, RESTORES
+from pavedesk.workspace.snapshot import Slot, Snapshot
+
+
+class Correction(Refusal):
+    """A delivery gives other values for what the project holds already. Ask whether it replaces them."""
+
+
+@dataclass(frozen=True)
+class Imported:
+    """A kept delivery, as far as a list of files needs to know it."""
+
+    fingerprint: str
+    name: str
+    kind: Kind
+    rows: int
+    rejected: int
+    years: tuple[int, ...]  # the first and the last, where it has dates
+    indicators: tuple[str, ...]
+    snap: bool = False
+    replaces: bool = False
+    batch: int = 0  # shared by files that were imported together
+
+    @property
+    def slot(self) -> Slot[Delivery]:
+        return Slot(f"delivery/{self.fingerprint}", Delivery)
+
+
+IMPORTS: Slot[tuple[Imported, ...]] = Slot("imports", tuple[Imported, ...], tuple)
+SECTIONING = Slot("sectioning", Sectioning, Sectioning)
+EDITS = Slot("edits", Edits, Edits)
+
+
+def deliveries(snapshot: Snapshot) -> list[Delivery]:
+    """As they were imported, oldest first."""
+    return [snapshot.get(imported.slot) for imported in snapshot.get(IMPORTS)]
+
+
+def alignment(snapshot: Snapshot) -> Alignment:
+    sources = [Source(snapshot.get(each.slot), each.snap, each.replaces, each.batch) for each in snapshot.get(IMPORTS)]
+    return Alignment(sources, snapshot.get(SECTIONING), snapshot.get(EDITS))
+
+
+def rebuild(draft: Snapshot, progress: Progress) -> Snapshot:
+    """Derive the network afresh from the kept deliveries, the sectioning and the engineer's edits."""
+    network = alignment(draft).network(Part(progress, 0, 0.75))
+    progress.report(0.75, "Looking for unrecorded works")
+    network = dataclasses.replace(network, indicators=draft.get(INDICATORS), restores=draft.get(RESTORES))
+    network = with_inferred_works(network)
+    progress.report(0.9, "Saving")
+    return draft.put(NETWORK, network, made_from=[IMPORTS, SECTIONING, EDITS, INDICATORS, RESTORES])
+
+
+def add_deliveries(
+    draft: Snapshot,
+    deliveries: Sequence[Delivery],
+    progress: Progress,
+    *,
+    section_length_m: float | None = None,
+    snap: bool = False,
+    replace: bool = False,
+    keep_both: bool = False,
+) -> Snapshot:
+    """Keep the deliveries and align them. What the project holds already changes nothing.
+
+    Raises Correction where one corrects an earlier one, unless it is to `replace` that, or `keep_both` says that the
+    two are separate runs, to be averaged.
+    """
+    before = draft.get(IMPORTS)
+    batch = max((each.batch for each in before), default=0) + 1
+    kept, fresh = list(before), list[tuple[Imported, Delivery]]()
+    for done, delivery in enumerate(deliveries):
+        progress.report(0.2 * done / len(deliveries), f"Keeping {delivery.file}")
+        imported = _described(delivery, snap and delivery.kind == "surveys", replace)
+        if (at := next((i for i, e in enumerate(kept) if e.fingerprint == imported.fingerprint), None)) is not None:
+            kept[at] = dataclasses.replace(kept[at], snap=kept[at].snap or imported.snap)
+            # Importing the original again as a correction goes back to it.
+            if replace and any(corrects(delivery, draft.get(later.slot)) for later in kept[at + 1 :]):
+                kept.append(dataclasses.replace(kept.pop(at), replaces=True, batch=batch))
+        elif all(imported.fingerprint != other.fingerprint for other, _ in fresh):
+            if not keep_both:
+                _refuse_rivals(delivery, [other for _, other in fresh])
+                _ask_about_corrections(draft, delivery, [] if replace else kept)
+            fresh.append((imported, delivery))
+    fresh.sort(key=lambda pair: (pair[0].name, pair[0].fingerprint))
+    for imported, delivery in fresh:
+        draft = draft.put(imported.slot, delivery)
+    imports = (*kept, *(dataclasses.replace(imported, batch=batch) for imported, _ in fresh))
+
+    sectioning = draft.get(SECTIONING)
+    recut = section_length_m is not None and (section_length_m != sectioning.length_m or sectioning.method == "ranges")
+    if recut:
+        draft = draft.put(SECTIONING, Sectioning("grid" if sectioning.method == "grid" else "auto", section_length_m))
+    if imports == before and not recut:
+        return draft
+    return rebuild(draft.put(IMPORTS, imports), Part(progress, 0.2, 1))
+
+
+def remove_imports(draft: Snapshot, positions: Sequence[int], progress: Progress) -> Snapshot:
+    """Take imports out, however long ago they came. What they had replaced stands again."""
+    imports = draft.get(IMPORTS)
+    for position in positions:
+        draft = draft.drop(imports[position].slot)
+    kept = tuple(imported for position, imported in enumerate(imports) if position not in positions)
+    return rebuild(draft.put(IMPORTS, kept), progress)
+
+
+def summary(snapshot: Snapshot) -> dict[str, int]:
+    network = snapshot.get(NETWORK)
+    works = network.works[network.works["status"] != "dismissed"]
+    return {
+        "sections": len(network.sections),
+        "readings": len(network.readings),
+        "recorded_works": int((works["source"] == "recorded").sum()),
+        "inferred_works": int((works["source"] == "inferred").sum()),
+        "rejected": sum(imported.rejected for imported in snapshot.get(IMPORTS)),
+    }
+
+
+def name_of(delivery: Delivery) -> str:
+    return f"{delivery.file} ({delivery.sheet})" if delivery.sheet else delivery.file
+
+
+def _described(delivery: Delivery, snap: bool, replaces: bool) -> Imported:
+    rows = delivery.rows
+    years = rows["date"].agg(["min", "max"]).dropna() if "date" in rows else []
+    span = tuple(date.year for date in years)
+    counts = len(rows), len(delivery.rejected)
+    return Imported(
+        _fingerprint(delivery), name_of(delivery), delivery.kind, *counts, span, delivery.indicators, snap, replaces
+    )
+
+
+def _fingerprint(delivery: Delivery) -> str:
+    """The same for the same content, under any file name and in any order of rows."""
+    digest = hashlib.sha256(delivery.kind.encode())
+    for table in (delivery.rows, delivery.rejected, delivery.vertices):
+        content = table[sorted(set(table) - {"row"})]
+        digest.update(repr(list(content)).encode())
+        if not content.empty:
+            digest.update(np.sort(pd.util.hash_pandas_object(content, index=False).to_numpy()).tobytes())
+    return digest.hexdigest()[:24]
+
+
+def _refuse_rivals(delivery: Delivery, companions: Sequence[Delivery]) -> None:
+    for other in companions:
+        same_workbook = other.file == delivery.file and other.sheet != delivery.sheet
+        if not same_workbook and (corrects(delivery, other) or corrects(other, delivery)):
+            raise Refusal(
+                f"{name_of(other)} and {name_of(delivery)} give different values for the same place and date, and "
+                "nothing says which is right. Import the earlier one first, and then the corrected one with --replace."
+            )
+
+
+def _ask_about_corrections(draft: Snapshot, delivery: Delivery, kept: Sequence[Imported]) -> None:
+    for imported in reversed(kept):
+        if imported.kind == delivery.kind and corrects(delivery, draft.get(imported.slot)):
+            raise Correction(
+                f"{name_of(delivery)} gives other values than {imported.name}, which the project holds, for the same "
+                "place and date. If it is a corrected delivery, import it with --replace."
+            )

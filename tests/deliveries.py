@@ -1,0 +1,49 @@
+"""Small synthetic deliveries, written out by hand in tests."""
+
+import io
+
+import pandas as pd
+
+from pavedesk.domain.dates import DATE
+from pavedesk.domain.indicators import BUILT_IN
+from pavedesk.domain.progress import SILENT
+from pavedesk.importing.delivery import Delivery
+from pavedesk.workspace.data import add_deliveries
+from pavedesk.workspace.slots import NETWORK
+
+_TEXT = ("section_id", "route", "direction", "lane", "district", "station", "treatment", "vehicle", "flag")
+
+
+def delivery_of(table, kind="surveys", file="file.csv", **fields):
+    """From a DataFrame, or from CSV text with ; between rows. Columns have a delivery's own names and units."""
+    if isinstance(table, str):
+        table = pd.read_csv(
+            io.StringIO(table.replace(";", "\n")), dtype=dict.fromkeys(_TEXT, str), skipinitialspace=True
+        )
+    rows = table.copy()
+    for name in rows:
+        if name.endswith("date"):
+            rows[name] = pd.to_datetime(rows[name]).astype(DATE)
+        elif name in _TEXT or not pd.api.types.is_numeric_dtype(rows[name]):
+            rows[name] = rows[name].fillna("").astype("str")
+        else:
+            rows[name] = rows[name].astype(float)
+    rows.insert(0, "row", pd.RangeIndex(2, len(rows) + 2).astype("int32"))
+    indicators = tuple(name for name in BUILT_IN if name in rows) if kind == "surveys" else ()
+    return Delivery(file, "", kind, rows, indicators, **{"chainage_unit": "m" if "from_m" in rows else "", **fields})
+
+
+def imported(workspace, *deliveries, **options):
+    """The network after an import. Plain text stands for a survey."""
+    deliveries = [delivery_of(each) if isinstance(each, str) else each for each in deliveries]
+    workspace.apply(add_deliveries(workspace.snapshot, deliveries, SILENT, **options).change("Import"))
+    return workspace.snapshot.get(NETWORK)
+
+
+def listed(network, table, *columns):
+    """The rows of one of the network's tables as tuples, with their sections' columns to hand and dates as text."""
+    rows = getattr(network, table)
+    rows = rows.join(network.sections.drop(columns=list(rows), errors="ignore"), on="section")
+    if "date" in rows:
+        rows["date"] = rows.date.dt.strftime("%Y-%m-%d")
+    return list(rows[list(columns)].itertuples(index=False, name=None))
