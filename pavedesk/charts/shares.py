@@ -13,7 +13,7 @@ MOST_OF_THE_NETWORK = 0.5
 
 
 def draw_shares(plot: Any, colours: Colours, *, surveyed: pd.DataFrame, forecast: pd.DataFrame, title: str) -> None:
-    """Both tables have `year, good, fair, poor, surveyed`. Poor is at the bottom and hatched, so colour is not needed."""
+    """Both tables have `year, good, fair, poor, surveyed`. Poor is lowest and hatched, so it needs no colour."""
     shares = pd.concat([surveyed, forecast], ignore_index=True)
     if shares.empty:
         caption(plot, colours, title="No limit is set for this indicator")

@@ -77,7 +77,7 @@ class LimitsDialog(QDialog):
                 ),
                 label("Which works restore what", bold=True),
                 label(
-                    "Works after the last survey clear an alert only if ticked here, and only if they cover most of the section.",
+                    "Works after the last survey clear an alert only where ticked, if they cover most of the section.",
                     wrap=True,
                 ),
                 self._restores_grid(),

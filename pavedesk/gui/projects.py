@@ -3,7 +3,7 @@
 from itertools import count
 from pathlib import Path
 
-from PySide6.QtCore import QObject, QSettings, Signal
+from PySide6.QtCore import QObject, QSettings
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from pavedesk.domain.progress import Progress
@@ -28,8 +28,6 @@ def recent_projects() -> list[Path]:
 
 
 class Projects(QObject):
-    opened = Signal()
-
     def __init__(self, session: Session, window: QWidget) -> None:
         super().__init__(window)
         self._session, self._window = session, window
@@ -37,7 +35,7 @@ class Projects(QObject):
 
     def ask_for_new(self) -> None:
         if path := path_to_write(self._window, "New project", "Road network", (SUFFIX,)):
-            self._session.compute("Starting a project", lambda *_: Workspace.new(path), self._use)
+            self._session.compute("Starting a project", lambda *_: Workspace.new(path), self._session.use)
 
     def ask_to_open(self) -> None:
         kinds = f"PaveDesk project (*{SUFFIX})"
@@ -51,7 +49,7 @@ class Projects(QObject):
             self._session.compute("Saving", lambda *_: workspace.save_copy(path), lambda _: self.open(path))
 
     def open(self, path: Path) -> None:
-        self._session.compute(f"Opening {path.name}", lambda *_: _loaded(path), self._use)
+        self._session.compute(f"Opening {path.name}", lambda *_: _loaded(path), self._session.use)
 
     def open_example(self) -> None:
         path = own_folder() / f"Example network (synthetic){SUFFIX}"
@@ -63,11 +61,11 @@ class Projects(QObject):
                 write_example(path, progress)
             return _loaded(path)
 
-        self._session.compute("Making the example network", example, self._use)
+        def show(workspace: Workspace) -> None:
+            self._session.use(workspace)
+            self._session.forecast_wanted.emit()
 
-    def _use(self, workspace: Workspace) -> None:
-        self._session.use(workspace)
-        self.opened.emit()
+        self._session.compute("Making the example network", example, show)
 
     def _remember(self) -> None:
         path = self._session.workspace.path
