@@ -1,0 +1,99 @@
+"""The tables in a file of any format, and which of them hold road data."""
+
+from collections.abc import Collection, Mapping, Sequence
+from pathlib import Path
+
+from pavedesk.domain.errors import Refusal
+from pavedesk.domain.indicators import Indicator
+from pavedesk.domain.progress import Part, Progress
+from pavedesk.importing.reading.cells import Sheet, check_size
+from pavedesk.importing.reading.choices import Choices
+from pavedesk.importing.reading.interpretation import Interpretation, interpret
+from pavedesk.importing.reading.table import Table, find_tables
+
+WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+MAP_LAYERS = (".shp", ".dbf", ".zip", ".geojson", ".json", ".gpkg")
+TEXT_FILES = (".csv", ".tsv", ".txt")
+
+_BESIDE_A_SHAPEFILE = (".dbf", ".shx", ".prj", ".cpg", ".sbn", ".sbx", ".qix", ".qpj", ".qmd", ".xml")
+_WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+
+
+def distinct_files(paths: Sequence[Path]) -> list[Path]:
+    """Each file once, and a shapefile's companions as that shapefile."""
+    main = []
+    for path in paths:
+        shapes = (
+            [path.with_name(path.stem.removesuffix(".shp") + suffix) for suffix in (".shp", ".SHP")]
+            if path.name
+            else []
+        )
+        companion = path.suffix.lower() in _BESIDE_A_SHAPEFILE
+        main.append(next((shape for shape in shapes if companion and shape.is_file()), path))
+    return list({path.resolve(): path for path in main}.values())
+
+
+def read_tables(path: Path, choices: Choices, progress: Progress) -> list[Table]:
+    progress.report(0, f"Reading {path.name}")
+    try:
+        sheets = _sheets(path, choices.encoding, Part(progress, 0, 0.8))
+    except OSError as error:
+        raise Refusal(
+            f"{path} cannot be read: {error.strerror or error}. Check its name, and close it in other programs."
+        ) from error
+    tables = []
+    for sheet in sheets:
+        progress.report(0.8)
+        tables += find_tables(sheet, choices.columns)
+    if not tables:
+        raise Refusal(f"{path.name} is empty: it has no rows under a header. Check that it is the right file.")
+    return tables
+
+
+def _sheets(path: Path, encoding: str, progress: Progress) -> list[Sheet]:
+    # A format's reader loads its libraries, so each is imported only for a file of its kind.
+    check_size(path.name, size=path.stat().st_size)
+    if path.suffix.lower() in MAP_LAYERS:
+        from pavedesk.importing.reading.map_layers import read_map_layers
+
+        return read_map_layers(path, progress, encoding)
+    with path.open("rb") as file:
+        signature = file.read(4)
+    if signature in _WORKBOOK_SIGNATURES:
+        from pavedesk.importing.reading.workbook import read_workbook
+
+        return read_workbook(path, progress)
+    if signature == b"%PDF" or signature.startswith(b"<"):
+        raise Refusal(
+            f"{path.name} is a document, not a table. Save it from your spreadsheet program as .xlsx or .csv."
+        )
+    from pavedesk.importing.reading.text_file import read_text_file
+
+    return [read_text_file(path, progress, encoding)]
+
+
+def interpret_in_file(
+    table: Table, tables: Collection[Table], choices: Choices, indicators: Mapping[str, Indicator]
+) -> Interpretation:
+    alike = {other.sheet.name for other in tables if not other.sheet.hidden and _alike(other, table)}
+    return interpret(table, choices, indicators, siblings=len(alike))
+
+
+def _alike(one: Table, other: Table) -> bool:
+    return 2 * len(one.columns.keys() & other.columns.keys()) >= len(one.columns)
+
+
+def worth_importing(found: Sequence[Interpretation]) -> list[bool]:
+    """For each table of one file. Notes, summaries and hidden sheets are left out where there is anything else."""
+
+    def is_data(one: Interpretation) -> bool:
+        named = sum(use.role not in ("attribute", "ignore") for use in one.uses)
+        return one.placed and not one.table.sheet.hidden and named > 1
+
+    chosen = [is_data(one) for one in found]
+    likeliest = max(found, key=lambda one: (not one.table.sheet.hidden, one.kind == "surveys", len(one.table.rows)))
+    # The largest table of readings is never passed over in silence for want of a place.
+    return [
+        data or (one is likeliest and (not any(chosen) or (one.kind == "surveys" and not one.table.sheet.hidden)))
+        for one, data in zip(found, chosen, strict=True)
+    ]

@@ -1,0 +1,174 @@
+"""A column of measured values in its stored unit. A unit is never guessed, and never believed against the values."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from pavedesk.importing.reading.cells import Column
+from pavedesk.importing.reading.choices import Choices, Findings, Question
+from pavedesk.importing.reading.headers import key, unit_named
+from pavedesk.importing.reading.numbers import Numbers, evident_mark, numbers_of
+from pavedesk.importing.reading.recognition import CHOSEN, Use
+from pavedesk.importing.reading.roles import Role
+from pavedesk.importing.reading.table import Table
+
+# Where the middle reading of a road network lies, in stored units, and the units in order of how common they are.
+_USUAL = {
+    "iri": (0.45, 12.0, ("m/km", "in/mi", "mm/km")),
+    "rut": (1.2, 45.0, ("mm", "in", "0.1 mm", "m")),
+    "deflection": (40.0, 2500.0, ("µm", "mm", "mils", "in")),
+}
+_CODES = [99, 99.9, 99.99, 999, 999.9, 999.99, 9999, 9999.9, 99999, 999999]
+_COUNTS = ("aadt", "trucks_per_day", "esal")
+_MANY = 20
+
+
+@dataclass(frozen=True)
+class Context:
+    """One table, with all that is known about it."""
+
+    table: Table
+    choices: Choices
+    roles: Mapping[str, Role]
+    findings: Findings
+
+    def insisted(self, use: Use) -> bool:
+        """Whether the engineer gave this very column its unit, which then holds unless it is impossible."""
+        return any(key(header) == key(use.header) for header in self.choices.column_units)
+
+
+def plain_values(context: Context, use: Use, possible: tuple[float, float], whole: bool = False) -> np.ndarray:
+    """For each distinct text, the number as written. `possible` and `whole` help to tell 1.234 from 1,234."""
+    column, separator = context.table.columns[use.header], context.table.sheet.separator
+    numbers = numbers_of(column)
+    doubt = numbers.ambiguous
+    if not doubt.any():
+        return numbers.under(".")
+    written = "," if column.matches(",")[doubt].any() else "."
+    within = [
+        mark
+        for mark in ".,"
+        if np.mean((numbers.under(mark)[doubt] >= possible[0]) & (numbers.under(mark)[doubt] <= possible[1])) > 0.5
+    ]
+    # Nobody separates decimals by the mark that separates cells, and semicolons come with decimal commas.
+    customary = written if (written == ",") == (separator == ";") else ""
+    if whole and separator + written != ",.":
+        customary = "." if written == "," else ","
+    evidence = (evident_mark(numbers), context.choices.decimal, context.table.decimal)
+    mark = next(filter(None, (*evidence, within[0] if len(within) == 1 else customary)), "")
+    if not mark:
+        text = column.texts[doubt].iloc[0]
+        row = context.table.rows[doubt[column.codes].argmax()]
+        context.findings.ask(
+            Question(
+                "decimal",
+                f"'{text}' in row {row} of '{use.header}' is ambiguous: its '{written}' may be a decimal mark or "
+                "a thousands separator.",
+                "--decimal point or --decimal comma",
+                answers=(".", ","),
+            )
+        )
+    return numbers.under(mark)
+
+
+def unit_factors(numbers: Numbers, use: Use, role: Role) -> np.ndarray:
+    """For each distinct text, stored units per unit: its own ("6 mm") or else its column's. NaN if there is none."""
+    factors = np.full(len(numbers.units), role.units.get(use.unit, np.nan) if role.units else 1.0)
+    for written in numbers.units[numbers.units != ""].unique()[:200]:
+        factors[(numbers.units == written).to_numpy()] = (
+            role.units.get(unit_named(written, role.units), np.nan) if role.units or written != "%" else 1.0
+        )
+    return factors
+
+
+def lacks_unit(column: Column, use: Use, role: Role) -> bool:
+    numbers = numbers_of(column)
+    return bool(role.units) and not use.unit and column.share(numbers.readable & (numbers.units == "").to_numpy()) > 0.3
+
+
+def measure(context: Context, use: Use, wanted: np.ndarray | None = None) -> np.ndarray:
+    """Each row's value in the stored unit, or NaN. Cells that cannot be used are rejected, in the `wanted` rows."""
+    column, role = context.table.columns[use.header], context.roles[use.role]
+    factor = role.units.get(use.unit, 1.0)
+    written = plain_values(context, use, (role.valid[0] / factor, role.valid[1] / factor), use.role in _COUNTS)
+    values = (written - (32 if use.unit == "°F" else 0)) * unit_factors(numbers_of(column), use, role)
+    usual_top = _USUAL[use.role][1] if use.role in _USUAL else role.valid[1]
+    code = np.isin(written, _CODES) & ~(values <= usual_top)
+    if role.form == "reading" and not _check_unit(
+        context, use, np.where(code & ~np.isnan(values), np.nan, written), values
+    ):
+        return np.full(len(column.codes), np.nan)
+    # A hair's breadth outside is rounding in the conversion.
+    outside = (values < role.valid[0] - 1e-9) | (values > role.valid[1] + 1e-9)
+    span = f"{role.valid[0] / factor:,.4g} to {role.valid[1] / factor:,.0f} {use.unit}".rstrip()
+    for bad, reason in (
+        (column.has_value & np.isnan(written), "not a number"),
+        (code, "a code for a missing value"),
+        (np.isnan(values) & ~np.isnan(written), "in no known unit"),
+        (outside, f"impossible: outside {span}" if np.isfinite(role.valid[1]) else "impossible: negative"),
+    ):
+        if bad.any():
+            context.findings.reject(use.header, bad[column.codes] & (True if wanted is None else wanted), reason)
+    return np.asarray(np.where(outside | code, np.nan, values.clip(*role.valid))[column.codes])
+
+
+def quantile(values: np.ndarray, counts: np.ndarray, share: float) -> float:
+    """Over the rows whose value is above zero; NaN if there are none."""
+    order = np.flatnonzero(values > 0)[np.argsort(values[values > 0])]
+    reached = np.cumsum(counts[order])
+    return float(values[order[np.searchsorted(reached, share * reached[-1])]]) if len(order) else np.nan
+
+
+def propose_unit(name: str, role: Role, middle: float) -> str:
+    low, high, units = _USUAL.get(name, (*role.valid, tuple(role.units)))
+    return next((unit for unit in units if low <= middle * role.units[unit] <= high), "")
+
+
+def _check_unit(context: Context, use: Use, written: np.ndarray, values: np.ndarray) -> bool:
+    column, role = context.table.columns[use.header], context.roles[use.role]
+    middle = quantile(written, column.counts, 0.5)
+    proposal = propose_unit(use.role, role, middle) if middle > 0 else next(iter(role.units), "")
+
+    def ask(text: str, option: str, headers: tuple[str, ...] = ()) -> bool:
+        context.findings.ask(Question("unit", text, option, use.role, tuple(role.units), proposal, headers))
+        return False
+
+    if lacks_unit(column, use, role):
+        return ask(f"'{use.header}' has no unit that PaveDesk knows.", f"--unit {use.role}=UNIT")
+    values = np.where(np.isnan(written), np.nan, values)
+    stored, top = (quantile(values, column.counts, share) for share in (0.5, 0.95))
+    many = column.counts[values > 0].sum() >= _MANY
+    impossible = stored < role.valid[0] or stored > role.valid[1]
+    low, high, _ = _USUAL.get(use.role, (*role.valid, ()))
+    scaled_up = role.units.get(use.unit, 1) > 1
+    unusual = (stored > high and (many or scaled_up)) or (top < low * 0.7 and (many or use.role != "rut"))
+    hidden_percent = context.table.sheet.hides_percent and use.unit == "%" and column.typed.any() and top <= 1
+    if use.role == "pci" and many and top <= 10 and use.rank != CHOSEN:
+        text = f"'{use.header}' stays below 10, and PCI runs to 100. If it is on another scale, define an indicator."
+        context.findings.ask(Question("column", text, f'--column "pci={use.header}" if it really is PCI', use.role))
+    if (impossible and (proposal or many)) or ((unusual or hidden_percent) and not context.insisted(use)):
+        doubt = "may be shown as percentages, which this format hides" if hidden_percent else "contradict that unit"
+        text = f"'{use.header}' is said to be in {use.unit or 'points'}, but its values (typically {middle:g}) {doubt}."
+        return ask(text, f'--unit "{use.header}=UNIT"', (use.header,))
+    return True
+
+
+def reading(context: Context, uses: list[Use]) -> np.ndarray:
+    """The mean of the wheel paths. A vendor's own mean beside them fills in only where neither has a reading."""
+    table, role = context.table, context.roles[uses[0].role]
+    paths, others = [use for use in uses if use.side], [use for use in uses if not use.side]
+    tiers = [paths, others] if len({use.side for use in paths}) > 1 else [others, paths]
+    usable = [tier for tier in tiers if tier and not any(lacks_unit(table.columns[u.header], u, role) for u in tier)]
+    result = np.full(len(table.rows), np.nan)
+    wanted = np.ones(len(result), dtype=bool)
+    for tier in usable or tiers:
+        if not tier or not wanted.any():
+            continue
+        columns = np.array([measure(context, use, wanted) for use in tier])
+        counts = (~np.isnan(columns)).sum(axis=0)
+        result = np.where(wanted & (counts > 0), np.nansum(columns, axis=0) / np.maximum(counts, 1), result)
+        # A mean that was taken over a code for "no reading" is no reading either.
+        for use in tier:
+            wanted &= ~(numbers_of(table.columns[use.header]).readable[table.columns[use.header].codes])
+    return result

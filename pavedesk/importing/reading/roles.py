@@ -1,0 +1,94 @@
+"""What a column can be. Every indicator of the project is a role too, under its name."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from math import inf
+from typing import Literal
+
+from pavedesk.domain.indicators import Indicator
+from pavedesk.domain.network import DRIVERS, LAYERS
+from pavedesk.domain.units import CONVERSIONS
+
+ATTRIBUTE, IGNORE = "attribute", "ignore"
+CHAINAGE = ("from", "to", "chainage")
+
+Form = Literal["text", "date", "chainage", "number", "reading"]
+
+
+@dataclass(frozen=True)
+class Role:
+    label: str
+    form: Form = "text"
+    units: Mapping[str, float] = field(default_factory=dict)  # each unit that it may come in, as so many stored ones
+    valid: tuple[float, float] = (0, inf)
+
+
+_DISTANCE = CONVERSIONS["m"] | {"100 ft": 100 * CONVERSIONS["m"]["ft"]}
+_DEPTH = CONVERSIONS["mm"]
+
+ROLES = {
+    "section": Role("Section id"),
+    "route": Role("Route"),
+    "direction": Role("Direction"),
+    "lane": Role("Lane"),
+    "from": Role("From chainage", "chainage", _DISTANCE),
+    "to": Role("To chainage", "chainage", _DISTANCE),
+    "chainage": Role("Chainage of a point", "chainage", _DISTANCE),
+    "length": Role("Length", "number", CONVERSIONS["m"], (0.001, 5e6)),
+    "date": Role("Date", "date"),
+    "year": Role("Year", "date"),
+    "month": Role("Month"),
+    "day": Role("Day of the month"),
+    "treatment": Role("Works"),
+    "treatment_class": Role("Class of works"),
+    "thickness_mm": Role("Thickness of works", "number", _DEPTH, (0, 3000)),
+    "last_treatment": Role("Last works"),
+    "last_treatment_date": Role("Date of last works", "date"),
+    "vehicle": Role("Survey vehicle"),
+    "flag": Role("Flag, such as a bridge"),
+    "site": Role("Site"),
+    "district": Role("District"),
+    "station": Role("Weather station"),
+    "road_class": Role("Road class"),
+    "pavement_type": Role("Pavement type"),
+    "construction_date": Role("Construction date", "date"),
+    "lanes": Role("Number of lanes", "number", valid=(0.5, 30)),
+    "width_m": Role("Width", "number", {unit: CONVERSIONS["m"][unit] for unit in ("m", "ft", "yd")}, (0.5, 200)),
+    "latitude": Role("Latitude", "number", valid=(-90, 90)),
+    "longitude": Role("Longitude", "number", valid=(-180, 180)),
+    "end_latitude": Role("Latitude of the end", "number", valid=(-90, 90)),
+    "end_longitude": Role("Longitude of the end", "number", valid=(-180, 180)),
+    "aadt": Role(DRIVERS["aadt"], "number", valid=(0, 900_000)),
+    "trucks_per_day": Role(DRIVERS["trucks_per_day"], "number", valid=(0, 300_000)),
+    "truck_share": Role("Share of trucks", "number", CONVERSIONS["%"], (0, 100)),
+    "esal": Role(DRIVERS["esal"], "number"),
+    "temperature_c": Role("Mean temperature", "number", {"°C": 1, "°F": 5 / 9}, (-60, 60)),
+    "freeze_index": Role("Freeze index", "number", {"°C·days": 1, "°F·days": 5 / 9}),
+    "freeze_thaw_days": Role(DRIVERS["freeze_thaw_days"], "number", valid=(0, 366)),
+    "precipitation_mm": Role("Precipitation a year", "number", _DEPTH, (0, 30_000)),
+    "humidity_pct": Role(DRIVERS["humidity_pct"], "number", valid=(0, 100)),
+    **{name: Role(label.removesuffix(" (mm)"), "number", _DEPTH, (0, 3000)) for name, label in LAYERS.items()},
+    ATTRIBUTE: Role("Keep as an attribute"),
+    IGNORE: Role("Leave out"),
+}
+
+# The roles whose column in a delivery has another name.
+STORED_AS = {"section": "section_id", "from": "from_m", "to": "to_m", "length": "length_m"}
+
+
+def roles_with(indicators: Mapping[str, Indicator]) -> dict[str, Role]:
+    readings = {
+        name: Role(
+            indicator.label,
+            "reading",
+            CONVERSIONS.get(indicator.unit, {indicator.unit: 1.0} if indicator.unit else {}),
+            (indicator.minimum, indicator.maximum),
+        )
+        for name, indicator in indicators.items()
+    }
+    return readings | ROLES
+
+
+def unit_key(role: str) -> str:
+    """The name under which a role's unit is given: both ends of an interval share one."""
+    return "chainage" if role in CHAINAGE else role

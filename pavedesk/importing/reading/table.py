@@ -1,0 +1,221 @@
+"""Finding the tables in a sheet: below titles, under headers of several rows, and without totals and footers."""
+
+import re
+from collections import Counter
+from collections.abc import Collection
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from pavedesk.importing.reading.cells import Column, Sheet
+from pavedesk.importing.reading.headers import is_unit, key, names_a_role, side_of, split_facet
+from pavedesk.importing.reading.numbers import decimal_mark
+
+_TITLE_ROWS, _HEADER_ROWS, _MOST_TABLES = 60, 3, 200
+_NUMBER = r"[-+]?[\d.,]*\d([-+/:.]\d+)*"
+_NO_UNIT = r"(?i)[-–—]|[(\[].*[)\]]|units?:?|text|[dmy]{2,4}([-/.][dmy]{2,4})*|avg|average|mean|max|min"
+_SUMS = (
+    "(grand |sub-? ?|overall |weighted )?(totals?|sum|average|avg|mean)|summe|gesamt|mittelwert|moyenne|promedio|totale"
+)
+_TOTAL = rf"(?i)^({_SUMS}|合计|总计|小计|平均值?)[.:]?$"
+_PART_TOTAL = (
+    rf"(?i)^(({_SUMS})\b.*|.* ({_SUMS})|max(imum)?|min(imum)?|median|count|overall|summary|st(an)?d.*dev.*):?$"
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    sheet: Sheet
+    name: str  # of its sheet, with the row where a sheet has several tables
+    columns: dict[str, Column]  # by header, the lines of which are joined
+    lines: dict[str, tuple[str, ...]]  # each header's lines, from the top
+    rows: np.ndarray  # as the spreadsheet counts them
+    titles: tuple[tuple[str, ...], ...]  # the filled cells of each row above the header
+    overlong: np.ndarray  # for each row, whether it has more cells than the header
+    totals: int  # how many rows of totals and notes were left out
+
+    @property
+    def label(self) -> str:
+        return f"{self.sheet.file} ({self.name})" if self.name else self.sheet.file
+
+    @cached_property
+    def decimal(self) -> str:
+        """The decimal mark, where the table's numbers agree on one."""
+        marks = {decimal_mark(column) for column in self.columns.values()} - {""}
+        return marks.pop() if len(marks) == 1 else ""
+
+
+def find_tables(sheet: Sheet, named: Collection[str] = ()) -> list[Table]:
+    """`named` are headers that the user has spoken of, which help to find a header of unknown words."""
+    filled = np.zeros(sheet.height, dtype="int16")
+    for column in sheet.columns:
+        filled += column.filled[column.codes]
+    tables: list[Table] = []
+    start = 0
+    while filled[start:].any() and len(tables) < _MOST_TABLES:
+        start += int((filled[start:] > 0).argmax())
+        table, start = _next_table(sheet, filled, start, {key(name) for name in named}, first=not tables)
+        tables.append(table)
+    return [table for table in tables if len(table.rows)]
+
+
+def _next_table(sheet: Sheet, filled: np.ndarray, start: int, named: set[str], first: bool) -> tuple[Table, int]:
+    head = sheet.rows(start, start + _TITLE_ROWS + _HEADER_ROWS)
+    top, anchor, bottom = (0, 0, 0) if sheet.lengths_m is not None else _header_rows(head, named)
+    titles = tuple(cells for row in head[:top] if (cells := tuple(filter(None, row))))
+    body = np.arange(start + bottom + 1, sheet.height)
+    body = body[filled[body] > 0]
+
+    repeats, stop = _later_headers(sheet, body, head[anchor], head[top : bottom + 1], split=bool(labelled(titles)))
+    if stop < sheet.height:
+        while stop - 1 > start + bottom + 1 and filled[stop - 1] <= min(2, filled[start + anchor] - 2):
+            stop -= 1  # the next table's titles
+    body = body[~repeats & (body < stop)]
+    data = _is_data(sheet, body, filled) if sheet.lengths_m is None else np.ones(len(body), dtype=bool)
+    body = body[data]
+
+    width = len(sheet.columns) if sheet.widths is None else sheet.widths[start + top : start + bottom + 1].max()
+    overlong = np.zeros(len(body), dtype=bool)
+    for column in sheet.columns[width:]:
+        overlong |= column.filled[column.codes[body]]
+    columns, lines = {}, {}
+    for index, parts in enumerate(_join([row[:width] for row in head[top : bottom + 1]])):
+        column = sheet.columns[index].take(body)
+        if parts or column.filled.any():
+            header = base = " ".join(parts) or f"Unnamed {index + 1}"
+            while header in columns:
+                header = f"{base} #{index + 1}" if header == base else f"{header}'"
+            columns[header], lines[header] = column, parts or (base,)
+    name = sheet.name if first else f"{sheet.name} from row {start + top + 1}".strip()
+    return Table(sheet, name, columns, lines, (body + 1).astype("int32"), titles, overlong, int((~data).sum())), stop
+
+
+def labelled(titles: tuple[tuple[str, ...], ...]) -> dict[str, str]:
+    """Facts above the header, such as "Route: A1", in one cell or in two."""
+    pairs = []
+    for cells in titles:
+        parts = [
+            part.strip() for cell in cells for part in re.split(r":(?!\d\d\b)|=", cell, maxsplit=1) if part.strip()
+        ]
+        pairs += zip(parts[::2], parts[1::2], strict=False)
+    return {label: value for label, value in pairs if names_a_role(label)}
+
+
+def _header_rows(head: list[list[str]], named: set[str]) -> tuple[int, int, int]:
+    """The header's first row, the row that names most, and its last row."""
+
+    def score(row: list[str]) -> int:
+        cells = {cell for cell in row if cell}
+        if sum(bool(re.fullmatch(_NUMBER, cell)) and not _is_qualifier(cell) for cell in cells) * 3 > len(cells):
+            return 0
+        return sum((names_a_role(cell) or key(cell) in named) and not cell.endswith(":") for cell in cells)
+
+    widths = [sum(map(bool, row)) for row in head[:_TITLE_ROWS]]
+    scores = []
+    for row in head[:_TITLE_ROWS]:
+        scores.append(score(row))
+        if scores[-1] >= 3 and scores[-1] * 2 > max(widths):
+            break
+    wide = [index for index in range(len(scores)) if widths[index] * 2 > max(widths)]
+    # One known word may be a title's or a value's. The first row of full width is then the better witness.
+    top = anchor = bottom = scores.index(max(scores)) if max(scores) > 1 else wide[0]
+    if max(scores) == 1 and not scores[anchor] and anchor and scores[anchor - 1] and widths[anchor - 1] > 1:
+        top = anchor = bottom = anchor - 1
+    while bottom + 1 < len(head) and bottom - anchor < _HEADER_ROWS and _continues(head[bottom + 1], head[anchor]):
+        bottom += 1
+    while top > 0 and anchor - top < _HEADER_ROWS and _groups(head[top - 1], head[top]):
+        top -= 1
+    return top, anchor, bottom
+
+
+def _is_qualifier(cell: str) -> bool:
+    """Whether it is only a year, a lane, a direction or a wheel path."""
+    stem = split_facet(cell)[0]
+    return key(stem) in ("", "year", "survey") or (bool(side_of(stem)) and len(stem.split()) <= 3)
+
+
+def _continues(row: list[str], header: list[str]) -> bool:
+    """Whether a row under the header is more of it, such as units or wheel paths."""
+    pairs = [(cell, above) for cell, above in zip(row, header, strict=True) if cell]
+    own = [cell for cell, above in pairs if cell != above]
+    for cell, above in pairs:
+        under_a_date = re.search(r"(?i)year|date|^fy$|jahr|ann[eé]e|a[nñ]o", above)
+        if cell != above and re.fullmatch(_NUMBER, cell) and (under_a_date or not _is_qualifier(cell)):
+            return False
+    if any(re.fullmatch(rf"{_NUMBER} ?\D+", cell) and not is_unit(cell) for cell in own):
+        return False
+    telling = [cell for cell in own if is_unit(cell) or _is_qualifier(cell) or names_a_role(cell)]
+    fitting = [cell for cell in own if cell in telling or re.fullmatch(_NO_UNIT, cell)]
+    first, above = next(((cell, above) for cell, above in zip(row, header, strict=True) if above), ("", ""))
+    unplaced = first in ("", above) or (first in fitting and not _is_qualifier(first) and len(fitting) == len(own))
+    has_units = any(is_unit(cell) and len(cell) > 1 and key(above) not in ("unit", "units") for cell, above in pairs)
+    return bool(telling) and ((unplaced and len(fitting) * 2 >= len(own)) or has_units)
+
+
+def _groups(row: list[str], below: list[str]) -> bool:
+    """Whether a row above the header is more of it, and not a title."""
+    cells = [cell for cell in row if cell]
+    merged = any(cell and cell == under for cell, under in zip(row, below, strict=True))
+    if not cells or any(cell.endswith(":") or len(cell) > 60 for cell in cells):
+        return False
+    if row[0] and below[0] and not merged and not any(row[2:]):
+        return False
+    repeated = max(Counter(filter(None, below)).values(), default=0) > 1
+    return merged or repeated or any(_is_qualifier(cell) or names_a_role(cell) or is_unit(cell) for cell in cells)
+
+
+def _join(rows: list[list[str]]) -> list[tuple[str, ...]]:
+    """Each column's header lines. A group's name reaches right as far as it has columns under it."""
+    rows = [[" ".join(cell.split()) for cell in row] for row in rows]
+    given = [row.copy() for row in rows]
+    for level, row in enumerate(rows[:-1]):
+        for index in range(1, len(row)):
+            opens_group = any(above[index] for above in given[: level + 1])
+            lowest = max((at for at, below in enumerate(given) if below[index - 1]), default=0)
+            if not opens_group and lowest > level and any(below[index] for below in given[min(lowest, level + 2) :]):
+                row[index] = row[index - 1]
+    return [tuple(dict.fromkeys(cell for cell in lines if cell.strip("-–—[]() "))) for lines in zip(*rows, strict=True)]
+
+
+def _later_headers(
+    sheet: Sheet, body: np.ndarray, anchor: list[str], header: list[list[str]], split: bool
+) -> tuple[np.ndarray, int]:
+    """Which rows repeat the header, and the row at which another table starts."""
+    known = [cell.casefold() for row in header for cell in row if cell and not re.fullmatch(_NUMBER, cell)]
+    echoes = np.zeros(len(body), dtype="int16")
+    for column in sheet.columns:
+        echoes += np.asarray(column.texts.str.lower().isin(known))[column.codes[body]]
+    repeats = np.zeros(len(body), dtype=bool)
+    suspects = np.flatnonzero(echoes >= 2 if len(known) > 2 else echoes > 0)
+    rows = zip(*(column.at(body[suspects]) for column in sheet.columns), strict=True)
+    spelled = [[cell.casefold() for cell in row] for row in header]
+    for position, row in zip(suspects, rows, strict=True):
+        if [cell.casefold() for cell in row] in spelled and not (split and list(row) == anchor):
+            repeats[position] = True
+        elif sum(map(names_a_role, row)) >= 2 and not any(re.fullmatch(_NUMBER, cell) for cell in row):
+            return repeats, int(body[position])
+    return repeats, sheet.height
+
+
+def _is_data(sheet: Sheet, body: np.ndarray, filled: np.ndarray) -> np.ndarray:
+    """False for totals, and for notes under the table."""
+    if not len(body):
+        return np.ones(0, dtype=bool)
+    sparse = filled[body] < np.median(filled[body])
+    data = np.ones(len(body), dtype=bool)
+    leading = np.ones(len(body), dtype=bool)
+    for column in sheet.columns[:6]:
+        codes = column.codes[body]
+        total, part = column.matches(_TOTAL)[codes], column.matches(_PART_TOTAL)[codes]
+        # A condition of "Average" is a value. A total's name opens its row, or stands where numbers do.
+        among_numbers = total.any() and column.share(column.matches(r"^\d")) > 0.5
+        data &= ~((leading & (total | (part & sparse))) | (total & among_numbers))
+        leading &= ~column.filled[codes]
+    if filled[body].max() > 1:
+        last = np.flatnonzero(filled[body] > 1)[-1]
+        for position in range(last + 1, min(len(body), last + 200)):
+            apart = body[position] - body[last] > position - last
+            text = "".join(sheet.rows(body[position], body[position] + 1)[0])
+            data[position] &= not (apart or len(text.split()) > 3 or re.search(r"^[*#]|: ", text))
+    return data

@@ -1,0 +1,50 @@
+"""Indicators that an agency defines for itself, such as skid resistance or its own condition index."""
+
+import math
+import re
+from dataclasses import replace
+
+from pavedesk.domain.errors import Refusal
+from pavedesk.domain.indicators import BUILT_IN, Indicator
+from pavedesk.domain.network import READINGS, SECTIONS, WORKS, YEARLY
+from pavedesk.domain.units import CONVERSIONS
+from pavedesk.importing.reading.headers import unit_named
+from pavedesk.importing.reading.roles import ROLES
+from pavedesk.workspace.slots import INDICATORS, NETWORK
+from pavedesk.workspace.snapshot import Snapshot
+
+
+def name_for(label: str) -> str:
+    """The name that stands for a label on the command line and in exports."""
+    return re.sub(r"\W+", "_", label.casefold()).strip("_")
+
+
+def define_indicator(snapshot: Snapshot, indicator: Indicator) -> Snapshot:
+    """One that has readings keeps its unit and range, under which those were converted and checked."""
+    name = name_for(indicator.name)
+    if not re.fullmatch(r"[^\W\d]\w{0,39}", name):
+        raise Refusal(f"'{indicator.name}' cannot name an indicator. Start with a letter, and use at most 40.")
+    if name in {"row", "unit", *BUILT_IN, *ROLES, *SECTIONS, *READINGS, *WORKS, *YEARLY}:
+        raise Refusal(f"The name '{name}' already means something in PaveDesk. Choose another.")
+    if not (math.isfinite(indicator.minimum) and indicator.minimum < indicator.maximum < math.inf):
+        raise Refusal("An indicator's lowest possible value must be a number below its highest. Correct the range.")
+    unit = unit_named(indicator.unit, CONVERSIONS) or indicator.unit.strip()
+    indicator = replace(indicator, name=name, label=indicator.label.strip() or name, unit=unit)
+    if snapshot.get(INDICATORS).get(name) == indicator:
+        return snapshot
+    _check_unused(snapshot, name)
+    return snapshot.put(INDICATORS, snapshot.get(INDICATORS) | {name: indicator})
+
+
+def remove_indicator(snapshot: Snapshot, typed: str) -> Snapshot:
+    name, known = name_for(typed), snapshot.get(INDICATORS)
+    if name not in known or name in BUILT_IN:
+        own = ", ".join(other for other in known if other not in BUILT_IN) or "none"
+        raise Refusal(f"'{typed}' is not one of the project's own indicators. It has: {own}.")
+    _check_unused(snapshot, name)
+    return snapshot.put(INDICATORS, {other: kept for other, kept in known.items() if other != name})
+
+
+def _check_unused(snapshot: Snapshot, name: str) -> None:
+    if name in snapshot.get(NETWORK).measured:
+        raise Refusal(f"The project has readings of '{name}'. Remove the files that brought them first.")

@@ -1,0 +1,90 @@
+"""Vendor profiles: a confirmed reading of one year's file, kept for the next."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+from pavedesk.domain.errors import Refusal
+from pavedesk.importing.reading.choices import Choices
+from pavedesk.importing.reading.headers import key, split_facet
+from pavedesk.importing.reading.interpretation import Interpretation
+from pavedesk.importing.reading.recognition import CHOSEN
+from pavedesk.importing.reading.roles import ATTRIBUTE, IGNORE, unit_key
+from pavedesk.workspace.snapshot import Slot, Snapshot
+
+
+@dataclass(frozen=True)
+class Profile:
+    choices: Choices
+    # For each table that it was saved from, the headers that had a role. They tell this vendor's files from others.
+    layouts: tuple[tuple[str, ...], ...]
+
+
+PROFILES = Slot("profiles", dict[str, Profile], dict)
+
+_MOST_OF_A_LAYOUT = 0.8
+
+
+def _name(header: str) -> str:
+    """The same for "IRI 2023" and next year's "IRI 2024"."""
+    return split_facet(header)[0] or header
+
+
+def save_profile(snapshot: Snapshot, name: str, confirmed: Sequence[tuple[Interpretation, Choices]]) -> Snapshot:
+    """Dates and routes belong to one delivery, so they are not kept."""
+    if not name.strip():
+        raise Refusal("A profile needs a name, such as the vendor's.")
+    saved, layouts = Choices(), []
+    for found, choices in confirmed:
+        with_role = [use for use in found.uses if use.role not in (ATTRIBUTE, IGNORE)]
+        layouts.append(tuple(sorted({key(_name(use.header)) for use in with_role})))
+        saved = Choices(
+            saved.columns | {_name(use.header): use.role for use in found.uses if use.rank == CHOSEN},
+            saved.units | {unit_key(use.role): use.unit for use in with_role if use.unit and not use.stated_unit},
+            saved.column_units
+            | {u.header: u.unit for u in with_role if u.stated_unit and u.header in choices.column_units},
+            date_order=choices.date_order or saved.date_order,
+            decimal=choices.decimal or saved.decimal,
+            encoding=choices.encoding or saved.encoding,
+        )
+    others = {
+        known: kept for known, kept in snapshot.get(PROFILES).items() if known.casefold() != name.strip().casefold()
+    }
+    return snapshot.put(PROFILES, others | {name.strip(): Profile(saved, tuple(dict.fromkeys(layouts)))})
+
+
+def profile_name(snapshot: Snapshot, typed: str) -> str:
+    for name in snapshot.get(PROFILES):
+        if name.casefold() == typed.strip().casefold():
+            return name
+    raise Refusal(f"The project has no profile '{typed}'. It has: {', '.join(snapshot.get(PROFILES)) or 'none'}.")
+
+
+def delete_profile(snapshot: Snapshot, typed: str) -> Snapshot:
+    gone = profile_name(snapshot, typed)
+    return snapshot.put(PROFILES, {name: kept for name, kept in snapshot.get(PROFILES).items() if name != gone})
+
+
+def matching_profile(snapshot: Snapshot, headers: Iterable[str]) -> str:
+    """The name of the profile that was saved from a table like this, if there is one; the latest among equals."""
+    present = {key(_name(header)) for header in headers}
+    best, best_fit = "", (_MOST_OF_A_LAYOUT, 0)
+    for name, profile in snapshot.get(PROFILES).items():
+        for layout in profile.layouts:
+            if layout and (fit := (len(present.intersection(layout)) / len(layout), len(layout))) >= best_fit:
+                best, best_fit = name, fit
+    return best
+
+
+def with_profile(choices: Choices, profile: Profile) -> Choices:
+    """What the engineer says now holds over what the profile remembers."""
+    saved = profile.choices
+    columns = {header: role for header, role in saved.columns.items() if role not in choices.columns.values()}
+    return replace(
+        choices,
+        columns=columns | choices.columns,
+        units=saved.units | choices.units,
+        column_units=saved.column_units | choices.column_units,
+        date_order=choices.date_order or saved.date_order,
+        decimal=choices.decimal or saved.decimal,
+        encoding=choices.encoding or saved.encoding,
+    )
