@@ -14,6 +14,13 @@ from pavedesk.domain.errors import Refusal
 COMMANDS = {
     "demo": ("demo", "write the synthetic example network"),
     "import": ("import_files", "bring survey, section, works, traffic and climate files into a project"),
+    "indicator": ("indicator", "list a project's indicators, or define one"),
+    "profile": ("profile", "list or remove vendor profiles"),
+    "files": ("files", "list a project's imports, or take one out"),
+    "sections": ("sections", "cut routes into sections again"),
+    "checks": ("checks", "list what is doubtful in the data"),
+    "works": ("works", "review, type in and class works"),
+    "exclude": ("exclude", "leave readings out, with a note"),
     "export": ("export", "write a project's readings, sections, works or rejected rows"),
     "train": ("train", "learn from the project's past, and print how far to trust the result"),
     "forecast": ("forecast", "write every section's forecast"),

@@ -6,7 +6,7 @@ from pavedesk import __version__
 from pavedesk.domain.indicators import Indicator
 from pavedesk.domain.limits import Limits, Rule
 from pavedesk.domain.units import UnitSystem
-from pavedesk.workspace.data import deliveries
+from pavedesk.workspace.data import IMPORTS
 from pavedesk.workspace.forecasts import models_in_use
 from pavedesk.workspace.slots import NETWORK, PREFERENCES
 from pavedesk.workspace.snapshot import Snapshot
@@ -24,7 +24,7 @@ def about(snapshot: Snapshot, limits: Limits) -> dict[str, str]:
         f"{len(network.sections):,} sections and {len(dates):,} readings, from {dates.min():%Y-%m-%d} to "
         f"{dates.max():%Y-%m-%d}. Fingerprint {snapshot.version(NETWORK)[:12]}."
     )
-    lines["Files"] = ", ".join(sorted({delivery.file for delivery in deliveries(snapshot)}))
+    lines["Files"] = ", ".join(imported.name for imported in snapshot.get(IMPORTS))
     for name, model in models_in_use(snapshot).items():
         indicator = network.indicators[name]
         rules = [_rule(rule, indicator, preferences.units) for rule in limits.rules if rule.indicator == name]
