@@ -72,11 +72,7 @@ def run(args: argparse.Namespace) -> None:
         change = draft.change(imports.import_label(deliveries))
         workspace.apply(change)
     counts = data.summary(workspace.snapshot)
-    lines.append(
-        ("" if change.writes else "Nothing new. ")
-        + "The project has {sections:,} sections, {readings:,} readings, {recorded_works:,} recorded and "
-        "{inferred_works:,} inferred works.".format_map(counts)
-    )
+    lines.append(("" if change.writes else "Nothing new. ") + imports.holdings(workspace.snapshot))
     if any(len(delivery.rejected) for delivery in deliveries):
         lines.append(f"To see what was rejected and why: pavedesk export {args.project} rejected --output rejected.csv")
     tables = [

@@ -6,6 +6,7 @@ from dataclasses import asdict
 from pavedesk.cli.console import add_project, summarise
 from pavedesk.domain.errors import Refusal
 from pavedesk.domain.indicators import Indicator
+from pavedesk.domain.progress import SILENT
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -19,7 +20,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from pavedesk.workspace.indicators import define_indicator, remove_indicator
+    from pavedesk.workspace.indicators import define_indicator, remove_indicator, with_network_in_step
     from pavedesk.workspace.project import Workspace
     from pavedesk.workspace.slots import INDICATORS
 
@@ -30,9 +31,11 @@ def run(args: argparse.Namespace) -> None:
             raise Refusal("An indicator needs its range and its direction, e.g. --range 0 5 --worse lower.")
         lowest, highest = args.range
         indicator = Indicator(args.name, args.label or args.name, args.unit, lowest, highest, args.worse == "higher")
-        workspace.apply(define_indicator(workspace.snapshot, indicator).change(f"Define {indicator.label}"))
+        draft = define_indicator(workspace.snapshot, indicator)
+        workspace.apply(with_network_in_step(draft, SILENT).change(f"Define {indicator.label}"))
     elif args.delete:
-        workspace.apply(remove_indicator(workspace.snapshot, args.name or "").change(f"Remove {args.name}"))
+        draft = remove_indicator(workspace.snapshot, args.name or "")
+        workspace.apply(with_network_in_step(draft, SILENT).change(f"Remove {args.name}"))
     known = workspace.snapshot.get(INDICATORS)
     lines = [
         f"{name:<14}{one.heading():<28}{one.minimum:g} to {one.maximum:g}, "

@@ -8,11 +8,20 @@ from pavedesk.domain.errors import Refusal
 from pavedesk.domain.progress import Part, Progress, share
 from pavedesk.importing.delivery import Delivery
 from pavedesk.importing.reading.choices import Choices
-from pavedesk.importing.reading.files import distinct_files, interpret_in_file, read_tables, worth_importing
+from pavedesk.importing.reading.files import (
+    MAP_LAYERS,
+    TEXT_FILES,
+    WORKBOOKS,
+    distinct_files,
+    interpret_in_file,
+    read_tables,
+    worth_importing,
+)
 from pavedesk.importing.reading.interpretation import Interpretation
 from pavedesk.importing.reading.options import check_against_files, overruled_headers
 from pavedesk.importing.reading.roles import ATTRIBUTE, IGNORE, roles_with
 from pavedesk.importing.reading.table import Table
+from pavedesk.workspace.data import summary
 from pavedesk.workspace.profiles import PROFILES, matching_profile, profile_name, with_profile
 from pavedesk.workspace.slots import INDICATORS
 from pavedesk.workspace.snapshot import Snapshot
@@ -81,6 +90,23 @@ def preview_files(
     return [revise(snapshot, one, replace(choices, column_units=choices.column_units | forced)) for one in previews]
 
 
+def preview_dropped(snapshot: Snapshot, paths: Sequence[Path], progress: Progress) -> tuple[list[Preview], list[str]]:
+    """Each file, also of a folder, under the profile that fits it; and why the others cannot be read."""
+    readable = (*TEXT_FILES, *WORKBOOKS, *MAP_LAYERS)
+    files = []
+    for path in paths:
+        inside = sorted(path.glob("[!.~]*")) if path.is_dir() else []
+        files += [file for file in inside if file.suffix.lower() in readable] or [path]
+    files = distinct_files(files)
+    previews, refusals = [], []
+    for index, path in enumerate(files):
+        try:
+            previews += preview_file(snapshot, path, Choices(), share(progress, index, len(files)), match_profiles=True)
+        except Refusal as refusal:
+            refusals.append(str(refusal))
+    return previews, refusals
+
+
 def revise(snapshot: Snapshot, preview: Preview, choices: Choices) -> Preview:
     """The same table under other choices."""
     found = interpret_in_file(preview.table, preview.in_file, choices, snapshot.get(INDICATORS))
@@ -106,6 +132,13 @@ def import_label(deliveries: Sequence[Delivery]) -> str:
     return f"Import {files[0]}" if len(files) == 1 else f"Import {len(files)} files"
 
 
+def holdings(snapshot: Snapshot) -> str:
+    return (
+        "The project has {sections:,} sections, {readings:,} readings, {recorded_works:,} recorded and "
+        "{inferred_works:,} inferred works."
+    ).format_map(summary(snapshot))
+
+
 def confirmed(previews: Sequence[Preview]) -> list[tuple[Interpretation, Choices]]:
     """What a vendor profile is saved from."""
     return [(preview.found, preview.choices) for preview in previews if preview.included]
@@ -114,6 +147,8 @@ def confirmed(previews: Sequence[Preview]) -> list[tuple[Interpretation, Choices
 def headline(found: Interpretation) -> str:
     if not found.deliveries:
         return "Not recognised"
+    if found.questions:
+        return KINDS[found.kind]
     rejected = sum(len(delivery.rejected) for delivery in found.deliveries)
     rows = found.deliveries[0].rows["row"].nunique()
     return f"{KINDS[found.kind]}, {rows:,} {'row' if rows == 1 else 'rows'}" + (

@@ -7,9 +7,11 @@ from dataclasses import replace
 from pavedesk.domain.errors import Refusal
 from pavedesk.domain.indicators import BUILT_IN, Indicator
 from pavedesk.domain.network import READINGS, SECTIONS, WORKS, YEARLY
+from pavedesk.domain.progress import Progress
 from pavedesk.domain.units import CONVERSIONS
 from pavedesk.importing.reading.headers import unit_named
 from pavedesk.importing.reading.roles import ROLES
+from pavedesk.workspace.data import rebuild
 from pavedesk.workspace.slots import INDICATORS, NETWORK
 from pavedesk.workspace.snapshot import Snapshot
 
@@ -43,6 +45,11 @@ def remove_indicator(snapshot: Snapshot, typed: str) -> Snapshot:
         raise Refusal(f"'{typed}' is not one of the project's own indicators. It has: {own}.")
     _check_unused(snapshot, name)
     return snapshot.put(INDICATORS, {other: kept for other, kept in known.items() if other != name})
+
+
+def with_network_in_step(draft: Snapshot, progress: Progress) -> Snapshot:
+    """The network carries the indicators, so a change of them ends with this, unless an import follows."""
+    return rebuild(draft, progress) if draft.is_out_of_date(NETWORK) else draft
 
 
 def _check_unused(snapshot: Snapshot, name: str) -> None:

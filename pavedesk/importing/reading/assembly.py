@@ -193,6 +193,8 @@ def _lines(context: Context, rows: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataF
     vertices = pd.DataFrame({"row": np.zeros(0, dtype="int32")})
     if sheet.lengths_m is not None:
         vertices = sheet.vertices[sheet.vertices["row"].isin(rows["row"])]
+        if len(vertices) and (undrawn := (~rows["row"].isin(vertices["row"])).sum()):
+            context.findings.note(f"Rows without a line on the map: {undrawn:,}.")
         if "section_id" in rows and "length_m" not in rows and "from_m" not in rows and (sheet.lengths_m > 0).any():
             rows = rows.assign(length_m=sheet.lengths_m[rows["row"] - 1])
         if len(vertices) and "latitude" not in rows and "longitude" not in rows:

@@ -30,7 +30,8 @@ _MONTHS = (
     "dec|dez|dic",
 )
 _FILLER = r"st|nd|rd|th|er|of|de|del|fy|年|月|日|(mon|tues?|wed(nes)?|thu(rs?)?|fri|sat(ur)?|sun)(day)?"
-_TIME = r"(?i)(?:T|,? +|_)\d{1,2}[:h]\d\d(?::\d\d(?:[.,]\d+)?)? ?(?:[ap]\.?m\.?)? ?(?:[A-Z]{1,4})? ?(?:[-+]\d\d:?(?:\d\d)?)?$"
+_ZONE = r"(?:[A-Z]{1,4})? ?(?:[-+]\d\d?:?(?:\d\d)?)?"
+_TIME = rf"(?i)(?:T|,? +|_)\d\d?[:h]\d\d(?::\d\d(?:[.,]\d+)?)? ?(?:[ap]\.?m\.?)? ?{_ZONE}$"
 _EXCEL_EPOCH = date(1899, 12, 30)
 _MOST_DISTINCT = 80_000  # more than there are days
 
@@ -106,9 +107,8 @@ def _read(text: str, spans: bool) -> tuple[date | None, ...]:
         first, second, third = match.groups()
         year_first = _day(first, second, third) if len(first) == len(third) == 2 else None
         return _day(third, second, first), _day(third, first, second), year_first
-    if match := re.fullmatch(r"([0-3]?\d)([0-3]\d)((?:19|20)\d\d)", text):
-        if not _plain(text, spans):
-            return _day(match[3], match[2], match[1]), _day(match[3], match[1], match[2]), None
+    if (match := re.fullmatch(r"([0-3]?\d)([0-3]\d)((?:19|20)\d\d)", text)) and not _plain(text, spans):
+        return _day(match[3], match[2], match[1]), _day(match[3], match[1], match[2]), None
     return (_plain(text, spans) if len(text) < 50 else None,) * len(ORDERS)
 
 

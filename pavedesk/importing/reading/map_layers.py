@@ -51,7 +51,7 @@ def _shapefiles(path: Path, progress: Progress, encoding: str) -> list[Sheet]:
             raise Refusal(f"{path.name} holds no shapefile. Unpack it, and import the files in it.")
     else:
         beside = [other for other in path.parent.iterdir() if other.stem == path.stem and other.is_file()]
-        beside = [other for other in beside if other.suffix.lower() in (".shp", ".dbf", ".prj", ".cpg")]
+        beside = [other for other in beside if other.suffix.lower() in (".shp", ".shx", ".dbf", ".prj", ".cpg")]
         check_size(path.name, size=sum(other.stat().st_size for other in beside))
         parts, layers = {other: other.read_bytes() for other in beside}, [path]
     sheets = []
@@ -71,14 +71,20 @@ def _shapefiles(path: Path, progress: Progress, encoding: str) -> list[Sheet]:
 
 
 def _shapes(parts: dict[str, bytes], encoding: str) -> Iterator[Feature]:
-    files = {suffix[1:]: BytesIO(parts[suffix]) for suffix in (".shp", ".dbf") if suffix in parts}
+    files = {suffix[1:]: BytesIO(parts[suffix]) for suffix in (".shp", ".shx", ".dbf") if suffix in parts}
     with warnings.catch_warnings(action="ignore"), shapefile.Reader(**files, encoding=encoding) as reader:
-        shapes = reader.iterShapes() if "shp" in files else None
-        for record in reader.iterRecords(deleted_as_None=True):
-            shape = next(shapes) if shapes else None
+        for index, record in enumerate(reader.iterRecords(deleted_as_None=True)):
             if record is not None:
-                points = np.array([point[:2] for point in shape.points] if shape else [], dtype=float)
-                yield record.as_dict(), np.split(points, list(shape.parts)[1:]) if shape and len(points) else []
+                yield record.as_dict(), _shape_lines(reader, index) if "shp" in files else []
+
+
+def _shape_lines(reader: shapefile.Reader, index: int) -> Lines:
+    try:
+        shape = reader.shape(index)
+    except shapefile.ShapefileException:
+        return []  # a line with no points, which GIS programs write and pyshp refuses
+    points = np.array([point[:2] for point in shape.points], dtype=float)
+    return np.split(points, list(shape.parts)[1:]) if len(points) else []
 
 
 def _geojson(path: Path, progress: Progress) -> Sheet:

@@ -161,7 +161,7 @@ def reading(context: Context, uses: list[Use]) -> np.ndarray:
     tiers = [paths, others] if len({use.side for use in paths}) > 1 else [others, paths]
     usable = [tier for tier in tiers if tier and not any(lacks_unit(table.columns[u.header], u, role) for u in tier)]
     result = np.full(len(table.rows), np.nan)
-    wanted = np.ones(len(result), dtype=bool)
+    wanted = ~_withheld(context, paths, others)
     for tier in usable or tiers:
         if not tier or not wanted.any():
             continue
@@ -172,3 +172,16 @@ def reading(context: Context, uses: list[Use]) -> np.ndarray:
         for use in tier:
             wanted &= ~(numbers_of(table.columns[use.header]).readable[table.columns[use.header].codes])
     return result
+
+
+def _withheld(context: Context, paths: list[Use], means: list[Use]) -> np.ndarray:
+    """Vendors strike out a bad run, such as one at a crawl, by leaving their mean empty beside both wheel paths."""
+    columns = context.table.columns
+    if len(paths) < 2 or not means:
+        return np.zeros(len(context.table.rows), dtype=bool)
+    given = {use: columns[use.header].has_value[columns[use.header].codes] for use in (*paths, *means)}
+    both = np.all([given[use] for use in paths], axis=0)
+    withheld = both & ~np.any([given[use] for use in means], axis=0)
+    withheld &= withheld.sum() * 10 < both.sum()  # a mean that is often empty says nothing by it
+    context.findings.reject(paths[0].header, withheld, f"the vendor withheld '{means[0].header}' for these wheel paths")
+    return np.asarray(withheld)

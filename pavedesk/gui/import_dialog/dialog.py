@@ -1,0 +1,272 @@
+"""The list of tables, the options that they share, and the import itself."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import (
+    QDialog,
+    QLineEdit,
+    QListWidget,
+    QListWidgetItem,
+    QMessageBox,
+    QProgressBar,
+    QPushButton,
+    QWidget,
+)
+
+from pavedesk.domain.errors import Refusal
+from pavedesk.domain.indicators import Indicator
+from pavedesk.domain.progress import Progress
+from pavedesk.gui.import_dialog.indicator_form import ask_for_indicator
+from pavedesk.gui.import_dialog.sectioning_row import SectioningRow
+from pavedesk.gui.import_dialog.table_page import TablePage
+from pavedesk.gui.jobs import Job
+from pavedesk.gui.session import Session
+from pavedesk.gui.widgets.dialogs import message_box
+from pavedesk.gui.widgets.layout import column, split
+from pavedesk.gui.widgets.text import Banner, label, row, tooltip
+from pavedesk.importing.reading.answers import answered
+from pavedesk.importing.reading.choices import Choices, Question
+from pavedesk.importing.reading.roles import roles_with
+from pavedesk.workspace import data, imports
+from pavedesk.workspace.imports import Preview
+from pavedesk.workspace.indicators import define_indicator, name_for, with_network_in_step
+from pavedesk.workspace.profiles import PROFILES, save_profile
+from pavedesk.workspace.slots import INDICATORS
+from pavedesk.workspace.snapshot import Snapshot
+
+
+class ImportDialog(QDialog):
+    """Nothing reaches the project, not even a new indicator, until the whole import does."""
+
+    def __init__(self, session: Session, parent: QWidget, paths: list[Path], then: Callable[[], None]) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Import files")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.resize(1180, 680)
+        self._session, self._then = session, then
+        self._job: Job | None = None
+        self._indicators: tuple[Indicator, ...] = ()
+        self.previews: list[Preview] = []
+
+        self.banner = Banner()
+        self.tables = QListWidget(alternatingRowColors=True, wordWrap=True, spacing=2)
+        self.tables.setAccessibleName("Tables to import")
+        self.tables.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.page = TablePage()
+        self.sectioning = SectioningRow(session.snapshot)
+        self.profile_name = QLineEdit(placeholderText="The vendor's name", maximumWidth=200)
+        self.profile_name.setToolTip("With a name here, next year's files from this vendor need no answers.")
+        self.status, self.bar = label(), QProgressBar(maximum=1000, textVisible=False, maximumWidth=200)
+        self.primary = QPushButton("Import and forecast", objectName="import_and_forecast", default=True)
+        self.secondary = QPushButton("Import only", objectName="import_only", autoDefault=False)
+        cancel = QPushButton("Cancel", autoDefault=False)
+        middle = split((self.tables, 2), (self.page, 6))
+        options = row(self.sectioning, None, "Save as a vendor profile", self.profile_name)
+        buttons = row(self.bar, self.status, None, self.primary, self.secondary, cancel)
+        self.setLayout(column(self.banner, middle, options, buttons, grow=middle, margin=12))
+
+        self.tables.currentRowChanged.connect(self._show_page)
+        self.tables.itemChanged.connect(self._ticked)
+        self.page.chosen.connect(self._choose)
+        self.page.answered.connect(self._answer)
+        self.page.profile_chosen.connect(self._use_profile)
+        self.page.indicator_wanted.connect(self._define_indicator)
+        self.primary.clicked.connect(lambda: self._import(forecast=True))
+        self.secondary.clicked.connect(lambda: self._import(forecast=False))
+        cancel.clicked.connect(self.reject)
+
+        def read(snapshot: Snapshot, progress: Progress) -> tuple[list[Preview], list[str]]:
+            return imports.preview_dropped(snapshot, paths, progress)
+
+        self._watch(session.compute("Reading files", read, self._read, self._failed))
+
+    def reject(self) -> None:
+        if self._job:
+            self._job.cancel()
+        super().reject()
+
+    def _draft(self) -> Callable[[Snapshot], Snapshot]:
+        indicators = self._indicators
+
+        def with_indicators(snapshot: Snapshot) -> Snapshot:
+            for indicator in indicators:
+                snapshot = define_indicator(snapshot, indicator)
+            return snapshot
+
+        return with_indicators
+
+    def _watch(self, job: Job) -> None:
+        self._job = job
+        job.reported.connect(self._reported)
+        job.ended.connect(self._ended)
+        self.bar.setValue(0)
+        self._show_state()
+
+    def _reported(self, done: float, text: str) -> None:
+        if self.sender() is self._job:
+            self.bar.setValue(int(1000 * done))
+            self.status.setText(text)
+
+    def _ended(self) -> None:
+        if self.sender() is self._job:
+            self._job = None
+            self._show_state()
+
+    def _read(self, outcome: tuple[list[Preview], list[str]]) -> None:
+        previews, refusals = outcome
+        more = [f"And {len(refusals) - 3} more files cannot be read."] if refusals[3:] else []
+        self.banner.say("\n".join(refusals[:3] + more))
+        self._show(previews, turn_to_question=True)
+
+    def _failed(self, error: Exception) -> None:
+        if isinstance(error, Refusal):
+            self.banner.say(str(error))
+        else:
+            self._session.failed.emit(error)
+
+    def _show(self, previews: list[Preview], turn_to_question: bool = False) -> None:
+        self.previews, current = previews, max(self.tables.currentRow(), 0)
+        waiting = [index for index, one in enumerate(previews) if one.included and one.found.questions]
+        self.tables.blockSignals(True)
+        self.tables.clear()
+        for index, preview in enumerate(previews):
+            state = "⚠ Needs an answer" if index in waiting else imports.headline(preview.found)
+            item = QListWidgetItem(f"{preview.table.label}\n{state}", self.tables)
+            item.setToolTip(tooltip(item.text()))
+            item.setCheckState(Qt.CheckState.Checked if preview.included else Qt.CheckState.Unchecked)
+        self.tables.setCurrentRow(waiting[0] if turn_to_question and waiting and current not in waiting else current)
+        self.tables.blockSignals(False)
+        self._show_page()
+
+    def _show_page(self) -> None:
+        if self.previews:
+            snapshot = self._draft()(self._session.snapshot)
+            roles, profiles = roles_with(snapshot.get(INDICATORS)), list(snapshot.get(PROFILES))
+            self.page.display(self.previews[self.tables.currentRow()], roles, profiles)
+
+    def _show_state(self) -> None:
+        idle = self._job is None
+        included = [preview for preview in self.previews if preview.included]
+        waiting = sum(bool(preview.found.questions) for preview in included)
+        for widget in (self.tables, self.page, self.sectioning, self.profile_name):
+            widget.setEnabled(idle and bool(self.previews))
+        for button in (self.primary, self.secondary):
+            button.setEnabled(idle and bool(included) and not waiting)
+        self.sectioning.setVisible(any(each.chainage_unit for one in included for each in one.found.deliveries))
+        self.bar.setVisible(not idle)
+        if idle:
+            needs = f"{waiting} tables need answers." if waiting > 1 else "One table needs an answer."
+            self.status.setText(needs if waiting else "Ready to import." if included else "Nothing to import.")
+
+    def _ticked(self, item: QListWidgetItem) -> None:
+        index = self.tables.row(item)
+        self.previews[index] = replace(self.previews[index], included=item.checkState() == Qt.CheckState.Checked)
+        self._show_state()
+
+    def _revise(self, previews: list[Preview], turn_to_question: bool = False) -> None:
+        """Read again those of `previews` that differ from the ones on show."""
+        draft, shown = self._draft(), list(self.previews)
+
+        def work(snapshot: Snapshot, progress: Progress) -> list[Preview]:
+            revised = []
+            for index, (new, old) in enumerate(zip(previews, shown, strict=True)):
+                progress.report(index / len(shown), f"Reading {new.table.label}")
+                revised.append(old if new is old else imports.revise(draft(snapshot), new, new.choices))
+            return revised
+
+        def failed(error: Exception) -> None:
+            self._failed(error)
+            self._show_page()
+
+        self.banner.say("")
+        self._watch(self._session.compute("Reading", work, lambda done: self._show(done, turn_to_question), failed))
+
+    def _with_current(self, preview: Preview) -> list[Preview]:
+        return [preview if index == self.tables.currentRow() else one for index, one in enumerate(self.previews)]
+
+    def _choose(self, choices: Choices) -> None:
+        self._revise(self._with_current(replace(self.previews[self.tables.currentRow()], choices=choices)))
+
+    def _answer(self, answers: list[tuple[Question, str]]) -> None:
+        """An answer about a unit also holds for the other tables that raise the very same question."""
+        previews = []
+        for index, preview in enumerate(self.previews):
+            own = index == self.tables.currentRow()
+            for question, answer in answers:
+                if own or (question.topic == "unit" and question in preview.found.questions):
+                    preview = replace(preview, choices=answered(preview.choices, question, answer))
+            previews.append(preview)
+        self._revise(previews, turn_to_question=True)
+
+    def _use_profile(self, name: str) -> None:
+        current = self.previews[self.tables.currentRow()]
+        saved = self._session.snapshot.get(PROFILES)[name].choices if name else Choices()
+        choices = replace(saved, date=current.choices.date, route=current.choices.route)
+        self._revise(self._with_current(replace(current, choices=choices, profile=name)))
+
+    def _define_indicator(self, header: str) -> None:
+        snapshot = self._draft()(self._session.snapshot)
+        if indicator := ask_for_indicator(self, snapshot, header):
+            self._indicators += (indicator,)
+            previews = [replace(preview) for preview in self.previews]
+            index, name = self.tables.currentRow(), name_for(indicator.name)
+            choices = previews[index].choices
+            choices = replace(
+                choices, columns=choices.columns | {header: name}, units=choices.units | {name: indicator.unit}
+            )
+            previews[index] = replace(previews[index], choices=choices)
+            self._revise(previews)
+        else:
+            self._show_page()
+
+    def _import(self, *, forecast: bool, replacing: bool = False, keep_both: bool = False) -> None:
+        session, draft, then = self._session, self._draft(), self._then
+        deliveries, confirmed = imports.ready_deliveries(self.previews), imports.confirmed(self.previews)
+        length, snap, profile = self.sectioning.length_m(), self.sectioning.snaps(), self.profile_name.text().strip()
+        before = session.snapshot.version(data.IMPORTS)
+
+        def use_case(snapshot: Snapshot, progress: Progress) -> Snapshot:
+            snapshot = save_profile(draft(snapshot), profile, confirmed) if profile else draft(snapshot)
+            snapshot = data.add_deliveries(
+                snapshot,
+                deliveries,
+                progress,
+                section_length_m=length,
+                snap=snap,
+                replace=replacing,
+                keep_both=keep_both,
+            )
+            return with_network_in_step(snapshot, progress)
+
+        def imported() -> None:
+            self.accept()
+            lead = (
+                "Imported." if session.snapshot.version(data.IMPORTS) != before else "These files were imported before."
+            )
+            session.said.emit(f"{lead} {imports.holdings(session.snapshot)}")
+            if forecast:
+                then()
+
+        def failed(error: Exception) -> None:
+            if isinstance(error, data.Correction):
+                self._ask_about_correction(error, forecast)
+            else:
+                self._failed(error)
+
+        self.banner.say("")
+        self._watch(session.run(imports.import_label(deliveries), use_case, imported, failed))
+
+    def _ask_about_correction(self, correction: Refusal, forecast: bool) -> None:
+        cause = str(correction).partition(" If it is")[0]
+        advice = "Replace the earlier values if this delivery corrects them. Keep both if it is a second run, to average them."
+        box = message_box(self, QMessageBox.Icon.Question, f"{cause}\n\n{advice}")
+        box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        replacing = box.addButton("Replace", QMessageBox.ButtonRole.AcceptRole)
+        both = box.addButton("Keep both", QMessageBox.ButtonRole.AcceptRole)
+        box.setDefaultButton(box.addButton(QMessageBox.StandardButton.Cancel))
+        replacing.clicked.connect(lambda: self._import(forecast=forecast, replacing=True))
+        both.clicked.connect(lambda: self._import(forecast=forecast, keep_both=True))
+        box.open()

@@ -1,0 +1,69 @@
+"""What must be answered before a table can be imported. A proposal counts only once it is confirmed."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QComboBox, QFrame, QGridLayout, QLineEdit, QPushButton, QVBoxLayout, QWidget
+
+from pavedesk.gui.widgets.text import fill, label
+from pavedesk.importing.reading.choices import Question
+from pavedesk.importing.reading.dates import ORDERS
+
+ANSWER_TEXTS = {order: text.capitalize() for order, text in ORDERS.items()} | {".": "Point (1.5)", ",": "Comma (1,5)"}
+
+
+class QuestionBox(QFrame):
+    answered = Signal(object)  # pairs of a Question and its answer
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setStyleSheet("QuestionBox { background: rgba(240, 170, 0, 60); border-left: 4px solid #e69f00; }")
+        self.editors: list[tuple[Question, QComboBox | QLineEdit]] = []
+        self._body = QWidget()
+        self._layout = QVBoxLayout(self)
+        self._layout.setContentsMargins(4, 0, 0, 0)
+        self._layout.addWidget(self._body)
+        self.hide()
+
+    def display(self, questions: Sequence[Question]) -> None:
+        body = QWidget()
+        grid = QGridLayout(body)
+        grid.setColumnStretch(0, 1)
+        self.editors = []
+        for line, question in enumerate(questions):
+            proposed = f" The values suggest {question.proposal}." if question.proposal and question.answers else ""
+            editor = _editor(question)
+            grid.addWidget(
+                label(question.text + (proposed if editor else " Set this under Columns."), wrap=True), line, 0
+            )
+            if editor:
+                editor.setAccessibleName(question.text)
+                grid.addWidget(editor, line, 1)
+                self.editors.append((question, editor))
+        if self.editors:
+            grid.addWidget(confirm := QPushButton("Confirm", objectName="confirm"), len(questions) - 1, 2)
+            confirm.clicked.connect(self._confirm)
+        self._layout.replaceWidget(self._body, body)
+        self._body.hide()
+        self._body.deleteLater()
+        self._body = body
+        self.setVisible(bool(questions))
+
+    def _confirm(self) -> None:
+        answers = [
+            (question, editor.currentData() if isinstance(editor, QComboBox) else editor.text().strip())
+            for question, editor in self.editors
+        ]
+        if given := [pair for pair in answers if pair[1]]:
+            self.answered.emit(given)
+
+
+def _editor(question: Question) -> QComboBox | QLineEdit | None:
+    if question.topic == "date":
+        return QLineEdit(question.proposal, placeholderText="2024-06-30, or a year", maximumWidth=170)
+    if not question.answers:
+        return None
+    box = QComboBox()
+    fill(box, {"": "Choose…"} | {answer: ANSWER_TEXTS.get(answer, answer) for answer in question.answers})
+    box.setCurrentIndex(max(box.findData(question.proposal), 0))
+    return box

@@ -1,0 +1,30 @@
+"""How long the sections are to be, for files with chainage."""
+
+from PySide6.QtWidgets import QCheckBox, QComboBox, QWidget
+
+from pavedesk.domain.units import METRES_PER_MILE
+from pavedesk.gui.widgets.text import row
+from pavedesk.workspace.data import IMPORTS
+from pavedesk.workspace.snapshot import Snapshot
+
+_LENGTHS = {f"{metres:,} m": float(metres) for metres in (10, 20, 50, 100, 200, 500, 1000)}
+_LENGTHS |= {f"{miles:g} mi": miles * METRES_PER_MILE for miles in (0.01, 0.1, 0.5, 1)}
+
+
+class SectioningRow(QWidget):
+    def __init__(self, snapshot: Snapshot) -> None:
+        super().__init__()
+        self.length = QComboBox()
+        self.length.addItem("As the project has it" if snapshot.get(IMPORTS) else "Usual (100 m, or 0.1 mi)")
+        self.length.addItems(list(_LENGTHS))
+        self.snap = QCheckBox("Round interval ends to the sections")
+        self.snap.setToolTip("Otherwise a reading counts for each section by the length that they share.")
+        layout = row("Section length", self.length, self.snap)
+        layout.setContentsMargins(0, 0, 0, 0)
+        self.setLayout(layout)
+
+    def length_m(self) -> float | None:
+        return _LENGTHS.get(self.length.currentText())
+
+    def snaps(self) -> bool:
+        return self.snap.isChecked()
