@@ -112,7 +112,7 @@ def _crossings(network: Network, forecast: Forecast, limits: Limits, outlook: Ou
 
 
 def _years(dates: np.ndarray) -> np.ndarray:
-    return dates.astype("datetime64[Y]").astype("int64") + 1970
+    return np.asarray(dates.astype("datetime64[Y]").astype("int64") + 1970)
 
 
 def _latest_works(network: Network) -> np.ndarray:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from pavedesk.domain.forecast import Forecast
+from pavedesk.domain.forecast import P50, Forecast
 from pavedesk.domain.indicators import Indicator
 from pavedesk.domain.limits import Limits
 from pavedesk.domain.network import Network
@@ -24,12 +24,34 @@ def overall(good: np.ndarray, poor: np.ndarray) -> tuple[np.ndarray, np.ndarray]
     As in 23 CFR 490.313, good needs every indicator good, and poor needs two of them poor. A section that is rated
     on one indicator takes that one's class. Given the forecasts, the indicators are taken as independent.
     """
-    rated = np.isfinite(poor).sum(axis=0)
+    count = np.isfinite(poor).sum(axis=0)
     none, one = np.ones(poor.shape[1]), np.zeros(poor.shape[1])
     for chance in np.nan_to_num(poor):
         none, one = none * (1 - chance), one * (1 - chance) + none * chance
-    unrated = np.where(rated == 0, np.nan, 0)
-    return np.nanprod(good, axis=0) + unrated, np.where(rated == 1, one, 1 - none - one) + unrated
+    unrated = np.where(count == 0, np.nan, 0)
+    return np.nanprod(good, axis=0) + unrated, np.where(count == 1, one, 1 - none - one) + unrated
+
+
+GOOD, FAIR, POOR, UNRATED = range(4)
+
+
+def rated(values: np.ndarray, indicator: Indicator, limit: np.ndarray, edge: np.ndarray) -> np.ndarray:
+    """[good or poor, section]: 1 or 0 for each value, and NaN where there is no value or no limit."""
+    classes = np.array([indicator.sign * (values - edge) < 0, indicator.sign * (values - limit) > 0], dtype=float)
+    return np.where(np.isfinite(values + limit), classes, np.nan)
+
+
+def likely_classes(network: Network, forecasts: Sequence[Forecast], limits: Limits, year: int) -> np.ndarray:
+    """GOOD, FAIR, POOR or UNRATED for every section, from its median forecasts."""
+    good, poor = np.full((2, len(forecasts), len(network.sections)), np.nan)
+    for place, forecast in enumerate(forecasts):
+        median = np.full(len(network.sections), np.nan)
+        median[forecast.sections] = forecast.quantiles(year, levels=slice(P50, P50 + 1))[0]
+        good[place], poor[place] = rated(
+            median, forecast.indicator, *limits.of(forecast.indicator.name, network.sections)
+        )
+    good, poor = overall(good, poor)
+    return np.select([poor == 1, good == 1, np.isnan(poor)], [POOR, GOOD, UNRATED], FAIR)
 
 
 def surveyed_shares(network: Network, indicators: Sequence[Indicator], limits: Limits) -> pd.DataFrame:
@@ -46,9 +68,7 @@ def surveyed_shares(network: Network, indicators: Sequence[Indicator], limits: L
             read = mask & (years == year)
             value = pd.Series(values[read], sections[read])
             value = value[~value.index.duplicated(keep="last")].reindex(range(len(weights))).to_numpy()
-            rated = np.isfinite(value + limit)
-            good[place, rated] = (indicator.sign * (value - edge) < 0)[rated]
-            poor[place, rated] = (indicator.sign * (value - limit) > 0)[rated]
+            good[place], poor[place] = rated(value, indicator, limit, edge)
         rows.append(_shares(int(year), good, poor, weights))
     return _table(rows)
 
@@ -72,10 +92,10 @@ def forecast_shares(
 
 def _shares(year: int, good: np.ndarray, poor: np.ndarray, weights: np.ndarray) -> tuple[float, ...]:
     good, poor = overall(good, poor)
-    rated = np.isfinite(poor)
-    if not (length := weights[rated].sum()):
+    known = np.isfinite(poor)
+    if not (length := weights[known].sum()):
         return ()
-    good_share, poor_share = (float(chance[rated] @ weights[rated] / length) for chance in (good, poor))
+    good_share, poor_share = (float(chance[known] @ weights[known] / length) for chance in (good, poor))
     return year, good_share, max(1 - good_share - poor_share, 0.0), poor_share, length / weights.sum()
 
 

@@ -8,7 +8,7 @@ from pavedesk.cli.console import add_project, assignment, progress_bar, summaris
 from pavedesk.domain.indicators import Indicator
 from pavedesk.forecasting.results import Recipe, Trained
 from pavedesk.models.registry import MODELS
-from pavedesk.reports.scorecard import band_sentence, error_table
+from pavedesk.reports.scorecard import basis_sentence, error_table
 from pavedesk.workspace.forecasts import model_slot, recipe_options, train
 from pavedesk.workspace.project import Workspace
 from pavedesk.workspace.slots import NETWORK
@@ -47,7 +47,11 @@ def _scorecard(indicator: Indicator, model: Trained) -> str:
     if card.tested:
         table, columns = error_table(card, indicator, "metric")
         cells = table.assign(**{column.key: table[column.key].map(column.text) for column in columns})
-        lines += ["Mean error:", cells.to_string(index=False, header=[c.heading for c in columns]), band_sentence(card)]
+        lines += [
+            "Mean error:",
+            cells.to_string(index=False, header=[c.heading for c in columns]),
+            basis_sentence(card),
+        ]
     return "\n".join([*lines, *(textwrap.fill(note, 100) for note in card.notes)])
 
 

@@ -32,9 +32,10 @@ class Dock(QDockWidget):
         return self._panel
 
     def _set_in_sight(self, in_sight: bool) -> None:
-        self.in_sight = in_sight
-        if in_sight or self._panel:
-            self.panel.set_in_sight(in_sight)
+        # Qt also calls the top tab visible while the window that holds it is hidden.
+        self.in_sight = in_sight and self.isVisible()
+        if self.in_sight or self._panel:
+            self.panel.set_in_sight(self.in_sight)
 
 
 class Docks(QMainWindow):

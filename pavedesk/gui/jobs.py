@@ -86,7 +86,7 @@ class Job(QThread):
             process = context.Process(target=_serve, args=(theirs,), daemon=True)
             process.start()
             theirs.close()
-            self._child = (process, cast(Connection, ours))
+            self._child = (process, ours)
         pipe = self._child[1]
         try:
             pipe.send(work)

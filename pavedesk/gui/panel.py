@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QPushButton, QStackedLayout, QVBoxLayout, QWidget
 from pavedesk.domain.errors import Refusal
 from pavedesk.domain.progress import Progress
 from pavedesk.gui.jobs import Job
-from pavedesk.gui.session import Session
+from pavedesk.gui.session import Failed, Session
 from pavedesk.gui.widgets.text import Banner, label
 from pavedesk.workspace.forecasts import out_of_date, trained_indicators
 from pavedesk.workspace.snapshot import Snapshot
@@ -73,11 +73,15 @@ class Panel(QWidget, Generic[V]):
     def show_selection(self, view: V) -> None:
         """Called after `display`, and whenever the shared selection changes."""
 
-    def follow_up(self, work: Loader[T], done: Callable[[T], object]) -> None:
+    def follow_up(self, work: Loader[T], done: Callable[[T], object], refused: Failed | None = None) -> None:
         """Prepare a slower part of the view on a worker. The next follow-up, or a reload, cancels it."""
         if self._follow_up:
             self._follow_up.cancel()
-        self._follow_up = self.session.compute("", work, done)
+
+        def failed(error: Exception) -> None:
+            (refused if refused and isinstance(error, Refusal) else self.session.failed.emit)(error)
+
+        self._follow_up = self.session.compute("", work, done, failed)
 
     def set_in_sight(self, in_sight: bool) -> None:
         self._in_sight = in_sight

@@ -21,7 +21,8 @@ class StatusBar(QStatusBar):
         self._job: Job | None = None
         self._exported = Path()
         self._doing = label()
-        self._bar = QProgressBar(textVisible=False, maximumWidth=200, maximumHeight=14)
+        self._bar = QProgressBar(textVisible=False)
+        self._bar.setMaximumSize(200, 14)
         self.cancel = QPushButton("Cancel")
         self.cancel.setShortcut(QKeySequence(QKeySequence.StandardKey.Cancel))
         self._open = QPushButton("Open it")

@@ -25,7 +25,9 @@ class Welcome(QWidget):
         self._where = label(wrap=True)
         self._where.setAlignment(_CENTRE)
 
-        target = QFrame(objectName="target", minimumWidth=640)
+        target = QFrame()
+        target.setObjectName("target")
+        target.setMinimumWidth(640)
         target.setStyleSheet("#target { border: 2px dashed #8a929c; border-radius: 12px; }")
         inside = QVBoxLayout(target)
         inside.setContentsMargins(36, 30, 36, 30)
@@ -41,7 +43,8 @@ class Welcome(QWidget):
         inside.addWidget(self._where)
 
         self._recent_heading = label("Recent projects", bold=True)
-        self._recent = QListWidget(minimumWidth=640, maximumHeight=130)
+        self._recent = QListWidget()
+        self._recent.setFixedSize(640, 130)
         self._recent.setAccessibleName("Recent projects")
         self._recent.itemActivated.connect(lambda item: projects.open(item.data(Qt.ItemDataRole.UserRole)))
         layout = QVBoxLayout(self)

@@ -73,7 +73,8 @@ def _centre_line(places: list[tuple[int, int]], rng: np.random.Generator) -> np.
     points = np.concatenate([*legs, [places[-1]]])
     km = np.append(0, np.hypot(*np.diff(points, axis=0).T).cumsum())
     marks = np.arange(0, km[-1], _SECTION_M / 1000)
-    return np.column_stack([np.interp(marks, km, points[:, axis]) for axis in (0, 1)]) / _KM_PER_DEGREE + _ORIGIN
+    spaced = np.column_stack([np.interp(marks, km, points[:, axis]) for axis in (0, 1)])
+    return np.asarray(spaced / _KM_PER_DEGREE + _ORIGIN)
 
 
 def _sections(rng: np.random.Generator) -> tuple[pd.DataFrame, pd.DataFrame]:

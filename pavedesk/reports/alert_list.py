@@ -25,8 +25,6 @@ def alert_sheet(
     table = alerts.assign(
         indicator=alerts["indicator"].cat.rename_categories([indicator.heading(units) for indicator in listed]),
         **{name: alerts[name] * factor for name in ("limit", "last_value", "p10", "p50", "p90")},
-        # A forecast is never certain, so neither is its rounded chance.
-        p_exceed=alerts["p_exceed"].clip(0.01, 0.99),
     )
     columns = [
         Column("rank", "Rank"),
@@ -37,7 +35,7 @@ def alert_sheet(
         Column("last_date", "Surveyed"),
         Column("crossing_year", "Past limit in"),
         Column("p50", "Forecast then", 2),
-        Column("p_exceed", "Chance", percent=True),
+        Column("p_exceed", "Chance", chance=True),
         Column("reason", "Reason"),
     ]
     return Sheet("Alerts", table, columns, title, notes)

@@ -24,6 +24,7 @@ class Column:
     decimals: int | None = None  # None shows a number as it is, without grouping: right for years and ranks
     factor: float = 1.0  # from the stored unit to the one in the heading
     percent: bool = False  # a share from 0 to 1
+    chance: bool = False  # as `percent`, but never rounded to 0% or 100%: no forecast is certain
 
     def text(self, value: Any) -> str:
         if isinstance(value, str):
@@ -34,6 +35,8 @@ class Column:
             return str(value.date().isoformat())
         if pd.api.types.is_bool(value):
             return "yes" if value else ""
+        if self.chance:
+            return "<1%" if value < 0.01 else ">99%" if value > 0.99 else f"{value:.0%}"
         if self.percent:
             return f"{value:.{self.decimals or 0}%}"
         return f"{value * self.factor:.10g}" if self.decimals is None else f"{value * self.factor:,.{self.decimals}f}"
@@ -41,6 +44,8 @@ class Column:
     @property
     def excel_format(self) -> str:
         fraction = "." + "0" * self.decimals if self.decimals else ""
+        if self.chance:
+            return '[<0.01]"<1%";[>0.99]">99%";0%'
         if self.percent:
             return f"0{fraction}%"
         return "General" if self.decimals is None else f"#,##0{fraction}"

@@ -23,13 +23,10 @@ def error_table(card: Scorecard, indicator: Indicator, units: UnitSystem) -> tup
     return table.assign(method=table["method"].map(method_label)), [Column("method", "Method"), *columns]
 
 
-def band_sentence(card: Scorecard) -> str:
+def basis_sentence(card: Scorecard) -> str:
     overall = card.bands[card.bands["by"] == "all"].iloc[0]
     years = ", ".join(map(str, card.cutoffs))
-    return (
-        f"8 in 10 surveys should fall in the band. Forecasting from the end of {years}, "
-        f"{overall['held']:.0%} of {int(overall['n']):,} did."
-    )
+    return f"Tested on {int(overall['n']):,} later readings, forecasting from the end of {years}."
 
 
 def band_table(card: Scorecard) -> tuple[pd.DataFrame, list[Column]]:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from PySide6.QtWidgets import QPushButton, QSpinBox
+from PySide6.QtWidgets import QPushButton
 
 from pavedesk.analysis.alerts import Outlook, find_alerts
 from pavedesk.domain.forecast import YEARS_AHEAD, Forecast
@@ -14,7 +14,7 @@ from pavedesk.gui.widgets.dialogs import export
 from pavedesk.gui.widgets.layout import boxed, column, split
 from pavedesk.gui.widgets.section_chart import SectionChart
 from pavedesk.gui.widgets.table import Table
-from pavedesk.gui.widgets.text import label, row
+from pavedesk.gui.widgets.text import label, row, whole_number
 from pavedesk.reports.alert_list import alert_sheet
 from pavedesk.reports.tables import TABLE_FORMATS
 from pavedesk.reports.workbook import Sheet
@@ -49,8 +49,9 @@ class AlertsPanel(Panel[View]):
         super().__init__(session)
         self.headline = label(wrap=True, bold=True, scale=1.15)
         self.cautions = label(wrap=True)
-        self.years = QSpinBox(minimum=1, maximum=YEARS_AHEAD[-1], suffix=" years", keyboardTracking=False)
-        self.chance = QSpinBox(minimum=1, maximum=99, singleStep=5, suffix="%", keyboardTracking=False)
+        self.years = whole_number(1, YEARS_AHEAD[-1], " years")
+        self.chance = whole_number(1, 99, "%")
+        self.chance.setSingleStep(5)
         self.limits_button, self.export_button = QPushButton("&Limits…"), QPushButton("E&xport…")
         self.table = Table(session)
         self.table.tools.addLayout(

@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 import pandas as pd
-from PySide6.QtWidgets import QCheckBox, QComboBox, QPushButton, QSpinBox
+from PySide6.QtWidgets import QCheckBox, QComboBox, QPushButton
 
 from pavedesk.analysis.condition import forecast_shares, surveyed_shares
 from pavedesk.charts.shares import draw_shares
@@ -19,7 +19,7 @@ from pavedesk.gui.widgets.dialogs import export
 from pavedesk.gui.widgets.layout import boxed, column, split
 from pavedesk.gui.widgets.section_chart import SectionChart
 from pavedesk.gui.widgets.table import Table
-from pavedesk.gui.widgets.text import fill, label, row
+from pavedesk.gui.widgets.text import fill, label, row, whole_number
 from pavedesk.reports.columns import Column, filled, place_columns
 from pavedesk.reports.tables import TABLE_FORMATS
 from pavedesk.workspace.forecast_export import export_forecast
@@ -46,15 +46,18 @@ def _load(name: str, ahead: int, snapshot: Snapshot, _: Progress) -> View:
         [starts["restored_on"].notna(), forecast.old_survey, starts["unusual"].notna() & (starts["unusual"] != "")],
         [1, 2, 3],
     )
-    table = network.sections[[*PLACE, "road_class"]].take(forecast.sections).reset_index(drop=True)
-    table = table.assign(
+    # Attributes go under keys of their own, since users' headers may be any word.
+    described = [name for name in network.sections if name not in PLACE and network.sections[name].dtype.kind == "O"]
+    attributes = [Column(f":{name}", name.replace("_", " ").capitalize()) for name in described]
+    table = network.sections[[*PLACE, *described]].take(forecast.sections).reset_index(drop=True)
+    table = table.rename(columns={name: f":{name}" for name in described}).assign(
         section=forecast.sections,
         last_value=starts["last_value"],
         last_date=starts["last_date"],
         p10=band[P10],
         p50=band[P50],
         p90=band[P90],
-        chance=forecast.chance_worse(years[-1], limit).clip(0.01, 0.99),
+        chance=forecast.chance_worse(years[-1], limit),
         note=pd.Categorical.from_codes(marks, ["", "Works since the survey", "Old survey", "Unusual section"]),
     )
     unit, factor, decimals = forecast.indicator.shown(units)
@@ -67,8 +70,8 @@ def _load(name: str, ahead: int, snapshot: Snapshot, _: Progress) -> View:
             Column(key, f"{text}{in_unit}", decimals, factor)
             for key, text in (("p50", years[-1]), ("p10", "Low"), ("p90", "High"))
         ),
-        Column("chance", f"Chance past limit in {years[-1]}", percent=True),
-        *filled(table, [Column("note", "Note"), Column("road_class", "Road class")]),
+        Column("chance", f"Chance past limit in {years[-1]}", chance=True),
+        *filled(table, [Column("note", "Note"), *attributes]),
     ]
     return View(forecast, years, snapshot.get(model_slot(name)).scorecard.verdict, table, columns)
 
@@ -87,7 +90,7 @@ class ForecastPanel(Panel[View]):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.indicator = QComboBox()
-        self.years = QSpinBox(minimum=1, maximum=YEARS_AHEAD[-1], value=5, suffix=" years", keyboardTracking=False)
+        self.years = whole_number(1, YEARS_AHEAD[-1], " years", 5)
         self.export_button = QPushButton("E&xport…")
         self.verdict = label(wrap=True)
         self.table = Table(session)

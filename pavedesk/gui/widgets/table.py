@@ -33,7 +33,8 @@ class Table(QWidget):
         self.model = TableModel()
         self.model.setParent(self)
         self.view = _view(self.model)
-        self.search = QLineEdit(placeholderText="Filter", clearButtonEnabled=True, maximumWidth=240)
+        self.search = QLineEdit(placeholderText="Filter", clearButtonEnabled=True)
+        self.search.setMaximumWidth(240)
         self.search.setAccessibleName("Filter the table")
         self.count = label()
         self.tools = row(self.search, self.count, None)
@@ -140,7 +141,9 @@ class Table(QWidget):
 
 
 def _view(model: TableModel) -> QTableView:
-    view = QTableView(alternatingRowColors=True, showGrid=False, wordWrap=False, tabKeyNavigation=False)
+    view = QTableView(wordWrap=False)
+    view.setAlternatingRowColors(True)
+    view.setTabKeyNavigation(False)
     view.setModel(model)
     view.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
     view.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)

@@ -3,7 +3,7 @@
 import html
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QComboBox, QFrame, QHBoxLayout, QLabel, QPushButton, QWidget
+from PySide6.QtWidgets import QComboBox, QFrame, QHBoxLayout, QLabel, QPushButton, QSpinBox, QWidget
 
 
 def label(text: str = "", *, wrap: bool = False, bold: bool = False, scale: float = 1.0) -> QLabel:
@@ -54,6 +54,14 @@ def fill(box: QComboBox, choices: dict[str, str]) -> None:
         box.addItem(text, value)
     box.setCurrentIndex(max(box.findData(chosen), 0))
     box.blockSignals(blocked)
+
+
+def whole_number(low: int, high: int, suffix: str, value: int = 0) -> QSpinBox:
+    """It signals a change once typing is finished, not at every digit."""
+    box = QSpinBox(minimum=low, maximum=high, suffix=suffix)
+    box.setValue(value)
+    box.setKeyboardTracking(False)
+    return box
 
 
 class Banner(QFrame):

@@ -12,7 +12,7 @@ from pavedesk.gui.widgets.chart import Chart
 from pavedesk.gui.widgets.layout import boxed, column, split
 from pavedesk.gui.widgets.table import Table
 from pavedesk.gui.widgets.text import Banner, caption, label, row
-from pavedesk.reports.scorecard import band_sentence, band_table, error_table, method_label
+from pavedesk.reports.scorecard import band_table, basis_sentence, error_table, method_label
 
 
 class Result(QWidget):
@@ -24,7 +24,7 @@ class Result(QWidget):
         self._wanted = ""
         self.which = QTabBar(expanding=False, drawBase=False)
         self.stale = Banner()
-        self.verdict, self.bands, self.notes = label(wrap=True, scale=1.15), label(wrap=True), label(wrap=True)
+        self.verdict, self.basis, self.notes = label(wrap=True, scale=1.15), label(wrap=True), label(wrap=True)
         self.error_chart, self.reliability_chart = Chart("Forecast error"), Chart("Reliability of alerts")
         self.errors, self.held = Table(searchable=False), Table(searchable=False)
         self.error_heading = label(bold=True)
@@ -40,7 +40,7 @@ class Result(QWidget):
         self.details.setSizePolicy(policy)
         heading = row(label("5  Result ", bold=True), self.which, None)
         self.setLayout(
-            column(heading, self.stale, self.verdict, self.bands, self.notes, self.details, grow=self.details)
+            column(heading, self.stale, self.verdict, self.basis, self.notes, self.details, grow=self.details)
         )
         self.which.currentChanged.connect(self._chosen)
 
@@ -68,12 +68,12 @@ class Result(QWidget):
             self.verdict.setText(
                 "Nothing is trained yet. The choices on the left suit most networks: just press Train."
             )
-            self.bands.clear()
+            self.basis.clear()
             self.notes.clear()
             return
         card, indicator = model.scorecard, model.forecast.indicator
         self.verdict.setText(card.verdict)
-        self.bands.setText(band_sentence(card) if card.tested else "")
+        self.basis.setText(basis_sentence(card) if card.tested else "")
         blend = ", ".join(f"{method_label(method)} {share:.0%}" for method, share in card.weights.items() if share)
         in_use = f"In use: {method_label(model.recipe.model)}{f' ({blend})' if blend else ''}."
         self.notes.setText(" ".join([in_use, *card.notes]))

@@ -1,0 +1,98 @@
+import os
+import threading
+import time
+from functools import partial
+
+import pytest
+
+from pavedesk.domain.errors import Refusal
+from pavedesk.domain.limits import Limits, Rule
+from pavedesk.workspace.project import Workspace
+from pavedesk.workspace.slots import LIMITS
+
+
+@pytest.fixture
+def window(open_window, workspace):
+    return open_window(workspace)
+
+
+def add_rule(draft, _=None):
+    before = draft.find(LIMITS) or Limits()
+    return draft.put(LIMITS, Limits((*before.rules, Rule("iri", 2, 1))))
+
+
+def endless(started, draft, progress):
+    started.set()
+    while True:
+        progress.report(0.5)
+        time.sleep(0.005)
+
+
+def test_changes_run_off_the_gui_thread_one_after_another(window, settle):
+    threads = []
+
+    def noting(draft, progress):
+        threads.append(threading.current_thread())
+        return add_rule(draft)
+
+    for _ in range(3):
+        window.session.run("Add", noting)
+    settle(window)
+    assert len(window.session.snapshot.get(LIMITS).rules) == 3
+    assert threading.main_thread() not in threads
+
+
+def test_cancel_stops_the_job_and_those_that_wait_for_it(window, settle):
+    started = threading.Event()
+    window.session.run("Endless", partial(endless, started))
+    window.session.run("Add", add_rule)
+    started.wait()
+    window.statusBar().cancel.click()
+    assert not window.session.foreground
+    settle(window)
+    assert window.session.snapshot.find(LIMITS) is None
+
+
+def test_a_result_that_arrives_after_cancel_is_dropped(window, settle):
+    job = window.session.run("Add", add_rule)
+    job.wait()
+    window.session.cancel()
+    settle(window)
+    assert window.session.snapshot.find(LIMITS) is None
+
+
+def test_closing_during_a_job_keeps_the_last_finished_change(window):
+    started = threading.Event()
+    window.session.edit("Add", add_rule)
+    window.session.run("Endless", partial(endless, started))
+    started.wait()
+    window.close()
+    assert window.session.runner.is_idle
+    assert len(Workspace.open(window.session.workspace.path).snapshot.get(LIMITS).rules) == 1
+
+
+def test_cancel_ends_work_that_cannot_report(window, settle, qtbot):
+    children = []
+
+    def stuck(_, progress):
+        children.append(progress.apart(os.getpid))
+        progress.apart(partial(time.sleep, 3600))
+
+    window.session.compute("Stuck", stuck, print)
+    qtbot.waitUntil(lambda: bool(children), timeout=120_000)
+    window.session.cancel()
+    settle(window)
+    assert children != [os.getpid()]
+    assert not window.errors
+
+
+@pytest.mark.parametrize(("error", "words"), [(Refusal("<b>No</b>"), "<b>No</b>"), (KeyError("x"), "pavedesk.log")])
+def test_a_failure_is_shown_in_plain_words_and_the_next_job_runs(window, settle, qapp, error, words):
+    def failing(*_):
+        raise error
+
+    window.session.run("Fail", failing)
+    window.session.run("Add", add_rule)
+    settle(window)
+    assert words in qapp.activeModalWidget().text()
+    assert len(window.session.snapshot.get(LIMITS).rules) == 1

@@ -1,0 +1,67 @@
+import numpy as np
+import pandas as pd
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QGuiApplication
+
+from pavedesk.gui.session import Session
+from pavedesk.gui.widgets.table import Table
+from pavedesk.reports.columns import Column
+
+ROWS = pd.DataFrame(
+    {
+        "section": [2, 0, 1],
+        "name": ["b road", "=A1", "C Road"],
+        "metres": [1500.0, np.nan, 2_000_000.0],
+        "year": [2021, 2022, 2021],
+    }
+)
+COLUMNS = [Column("name", "Name"), Column("metres", "km", 1, 0.001), Column("year", "Year")]
+
+
+@pytest.fixture
+def session(qapp, workspace):
+    return Session(workspace)
+
+
+@pytest.fixture
+def table(qtbot, session):
+    qtbot.addWidget(table := Table(session))
+    table.set_table(ROWS, COLUMNS)
+    return table
+
+
+def shown(table, column=0):
+    return [table.model.text(line, column) for line in range(table.model.rowCount())]
+
+
+def test_text_sorts_without_regard_to_case_and_gaps_come_last(table):
+    table.view.sortByColumn(0, Qt.SortOrder.AscendingOrder)
+    assert shown(table) == ["=A1", "b road", "C Road"]
+    table.view.sortByColumn(1, Qt.SortOrder.DescendingOrder)
+    assert shown(table, 1) == ["2,000.0", "1.5", ""]
+
+
+def test_every_word_of_the_filter_must_match(table):
+    table.search.setText("ROAD 2021")
+    assert shown(table) == ["b road", "C Road"]
+    table.search.setText("road 2022")
+    assert shown(table) == []
+
+
+def test_the_selection_is_shared_and_survives_sorting(table, session):
+    table.view.selectRow(0)
+    assert session.section == 2
+    session.select([1])
+    table.view.sortByColumn(1, Qt.SortOrder.DescendingOrder)
+    assert table.selected().name.tolist() == ["C Road"]
+
+
+def test_copied_rows_paste_as_numbers_and_text(table):
+    table.copy()
+    assert QGuiApplication.clipboard().text().splitlines() == [
+        "Name\tkm\tYear",
+        "b road\t1.5\t2021",
+        "'=A1\t\t2022",
+        "C Road\t2000.0\t2021",
+    ]

@@ -1,0 +1,73 @@
+import csv
+from pathlib import Path
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import pytest
+
+from pavedesk.domain.errors import Refusal
+from pavedesk.domain.progress import Cancelled, Silent
+from pavedesk.reports import workbook
+from pavedesk.reports.columns import Column
+from pavedesk.reports.tables import write_table
+from pavedesk.reports.workbook import Sheet
+
+TEXTS = ["=1+1", "+A1", "-2+3", "@SUM(A1)", "{=1+1}", "0012", "1E5", 'a,"b"\nc', "Allée", "-", "http://x.example"]
+
+
+def read_csv(path):
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.reader(file))
+
+
+@pytest.mark.parametrize("dtype", ["str", "category"])
+def test_text_stays_text_in_csv(tmp_path, dtype):
+    write_table(tmp_path / "t.csv", Sheet("T", pd.DataFrame({"=name": pd.Series(TEXTS, dtype=dtype)})), {})
+    assert (tmp_path / "t.csv").read_bytes().startswith(b"\xef\xbb\xbf")
+    assert [row[0] for row in read_csv(tmp_path / "t.csv")] == ["'=name", *("'" + t for t in TEXTS[:4]), *TEXTS[4:]]
+
+
+def test_text_stays_text_in_a_workbook(tmp_path):
+    write_table(tmp_path / "t.xlsx", Sheet("T", pd.DataFrame({"=name": TEXTS})), {"=topic": "=text"})
+    book = openpyxl.load_workbook(tmp_path / "t.xlsx")
+    cells = [cell for sheet in book for row in sheet.iter_rows() for cell in row]
+    assert [cell.value for cell in cells] == ["=name", *TEXTS, "=topic", "=text"]
+    assert {cell.data_type for cell in cells} == {"s"}
+
+
+def test_numbers_dates_and_gaps_are_written_as_such(tmp_path):
+    table = pd.DataFrame({"m": [1500.0, np.nan], "date": pd.to_datetime(["2021-04-03", None]), "n": [1, 2]})
+    sheet = Sheet("T", table, [Column("m", "km", 1, 0.001), Column("date", "Date")], "Title", ["Note"])
+    for name in ("t.csv", "t.xlsx"):
+        write_table(tmp_path / name, sheet, {})
+    assert read_csv(tmp_path / "t.csv") == [["m", "date", "n"], ["1500", "2021-04-03", "1"], ["", "", "2"]]
+    rows = list(openpyxl.load_workbook(tmp_path / "t.xlsx").active.values)
+    assert rows[3:] == [("km", "Date"), (1.5, pd.Timestamp("2021-04-03")), (None, None)]
+
+
+@pytest.mark.parametrize("name", ["t.csv", "t.xlsx"])
+def test_a_cancelled_export_leaves_the_old_file(tmp_path, name):
+    class Cancelling(Silent):
+        def report(self, done, text=""):
+            raise Cancelled
+
+    (tmp_path / name).write_text("old")
+    with pytest.raises(Cancelled):
+        write_table(tmp_path / name, Sheet("T", pd.DataFrame({"a": [1]})), {}, Cancelling())
+    assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [(name, "old")]
+
+
+def test_a_file_that_is_open_in_excel_gets_a_plain_message(tmp_path, monkeypatch):
+    def locked(*_):
+        raise PermissionError
+
+    monkeypatch.setattr(Path, "replace", locked)
+    with pytest.raises(Refusal, match="open in Excel"):
+        write_table(tmp_path / "t.xlsx", Sheet("T", pd.DataFrame({"a": [1]})), {})
+    assert not list(tmp_path.iterdir())
+
+
+def test_more_rows_than_excel_holds_are_refused(tmp_path):
+    with pytest.raises(Refusal, match="limit"):
+        write_table(tmp_path / "t.xlsx", Sheet("T", pd.DataFrame({"a": np.zeros(workbook.MOST_ROWS + 1)})), {})
