@@ -13,6 +13,8 @@ from pavedesk.domain.network import Network
 from pavedesk.domain.treatments import PAVING_CLASSES
 from pavedesk.domain.units import UnitSystem
 
+_LABEL_SHARE = 0.03  # of the width
+
 
 def draw_section(
     plot: Any,
@@ -46,14 +48,15 @@ def draw_section(
     if np.isfinite(limit):
         plot.addItem(pg.InfiniteLine(limit * factor, angle=0, pen=dashed(colours.poor, 1.5)))
         entries["Limit"] = pg.PlotDataItem(pen=dashed(colours.poor, 1.5))
-    _draw_works(plot, colours, works)
+    first = np.floor(np.min(when, initial=forecast.years[0])) - 0.5
+    _draw_works(plot, colours, works, first, last_year + 1)
 
     values = np.concatenate(heights)
     bottom = 0 if indicator.higher_is_worse and indicator.minimum >= 0 else np.nanmin(values, initial=np.inf)
     top = np.nanmax(values, initial=-np.inf)
     if np.isfinite(top):
         plot.setYRange(bottom, top + 0.08 * (top - bottom), padding=0.04)
-    year_axis(plot, np.floor(np.min(when, initial=forecast.years[0])) - 0.5, last_year + 1)
+    year_axis(plot, first, last_year + 1)
     caption(plot, colours, title=f"Section {network.sections['section_id'].iat[section]}", y=indicator.heading(units))
     legend(plot, colours, entries)
 
@@ -68,12 +71,15 @@ def _draw_forecast(plot: Any, colours: Colours, years: np.ndarray, band: np.ndar
     return {"Forecast": median, "8 in 10 surveys": pg.ScatterPlotItem(symbol="s", size=12, brush=shade, pen=None)}
 
 
-def _draw_works(plot: Any, colours: Colours, works: pd.DataFrame) -> None:
+def _draw_works(plot: Any, colours: Colours, works: pd.DataFrame, first: float, last: float) -> None:
+    """A line for each, and a name for those that have room for one, the latest first."""
     shown = works[works["treatment_class"].isin(PAVING_CLASSES) & (works["status"] != "dismissed")]
-    shown = shown.drop_duplicates(["date", "treatment_class"])
+    shown = shown.iloc[::-1].sort_values("date", ascending=False, kind="stable")
+    room, named_at = _LABEL_SHARE * (last - first), np.inf
+    style = {"position": 0.98, "color": colours.muted, "rotateAxis": (1, 0), "anchors": [(1, 1), (1, 1)]}
     for when, kind, source in zip(decimal_years(shown["date"]), shown["treatment_class"], shown["source"], strict=True):
-        inferred = source == "inferred"
+        inferred, text = source == "inferred", None
+        if first + room < when < named_at - room:
+            text, named_at = f"{kind}, inferred" if inferred else f"{kind} works", when
         pen = dashed(colours.muted) if inferred else pg.mkPen(colours.muted)
-        style = {"position": 0.98, "color": colours.muted, "rotateAxis": (1, 0), "anchors": [(1, 1), (1, 1)]}
-        text = f"{kind} works{' (inferred)' * inferred}"
         plot.addItem(pg.InfiniteLine(when, pen=pen, label=text, labelOpts=style), ignoreBounds=True)

@@ -19,7 +19,7 @@ def draw_shares(plot: Any, colours: Colours, *, surveyed: pd.DataFrame, forecast
         caption(plot, colours, title="No limit is set for this indicator")
         return
     years, base = shares["year"].to_numpy(dtype=float), np.zeros(len(shares))
-    partial = (shares["surveyed"] < MOST_OF_THE_NETWORK * shares["surveyed"].max()).to_numpy()
+    partial = (shares["surveyed"] < MOST_OF_THE_NETWORK).to_numpy()
     entries = {}
     for name, colour in (("poor", colours.poor), ("fair", colours.fair), ("good", colours.good)):
         bars = {"x": years, "width": 0.8, "y0": base, "height": 100 * shares[name].to_numpy(dtype=float)}
@@ -34,11 +34,12 @@ def draw_shares(plot: Any, colours: Colours, *, surveyed: pd.DataFrame, forecast
         edge = forecast["year"].iat[0] - 0.5
         plot.addItem(pg.InfiniteLine(edge, pen=dashed(colours.ink)))
         for text, anchor in (("surveyed", (1, 1)), ("forecast", (0, 1))):
-            note = pg.TextItem(text, color=colours.ink, anchor=anchor)
-            note.setPos(edge, 100)
-            plot.addItem(note)
+            side = pg.TextItem(text, color=colours.ink, anchor=anchor)
+            side.setPos(edge, 100)
+            plot.addItem(side)
     plot.getAxis("left").setTicks([[(share, str(share)) for share in range(0, 101, 20)]])
-    plot.setYRange(0, 110, padding=0)
+    plot.setYRange(0, 112, padding=0)
     year_axis(plot, years.min() - 0.6, years.max() + 0.6)
-    caption(plot, colours, title=title, y="Share of length (%)")
+    note = "Pale: under half of the network was surveyed that year." if partial.any() else ""
+    caption(plot, colours, title=title, x=note, y="Share of length (%)")
     legend(plot, colours, dict(reversed(entries.items())))

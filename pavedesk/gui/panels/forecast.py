@@ -115,7 +115,9 @@ class ForecastPanel(Panel[View]):
 
     def display(self, view: View) -> None:
         snapshot, indicator = self.session.snapshot, view.forecast.indicator
-        self.verdict.setText(f"{indicator.label}: {view.verdict}")
+        old = int(view.forecast.old_survey.sum())
+        caution = f" {old:,} of {len(view.table):,} sections are forecast from an old survey." if old else ""
+        self.verdict.setText(f"{indicator.label}: {view.verdict}{caution}")
         self.export_button.setEnabled(not out_of_date(snapshot))
         self.table.set_table(view.table, view.columns)
         together = self.overall.isChecked() and self.indicator.count() > 1
