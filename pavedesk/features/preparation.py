@@ -3,7 +3,6 @@
 Every step is fitted on the rows that `prepare` is given, which must be training rows alone.
 """
 
-from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any
 

@@ -4,24 +4,28 @@ from functools import partial
 from typing import Any
 
 from pavedesk.models.change_regression import REGRESSION_OPTIONS, fit_change
-from pavedesk.models.regression import Regressor
+from pavedesk.models.regression import Lesson, Regressor
 
 
-def _build(rows: int, seed: int) -> Any:
+def _build(lesson: Lesson) -> Any:
     from sklearn.neural_network import MLPRegressor
 
+    # The study gives no limit on iterations. A long training would learn noise by heart.
+    iterations = 50 if lesson.noisy else 400
     return MLPRegressor(
-        hidden_layer_sizes=(50, 50, 100), activation="relu", solver="lbfgs", max_iter=400, random_state=seed
+        hidden_layer_sizes=(50, 50, 100),
+        activation="relu",
+        solver="lbfgs",
+        max_iter=iterations,
+        random_state=lesson.seed,
     )
 
 
-# A change between two surveys is mostly noise, which a longer training would learn by heart.
 REGRESSOR = Regressor(
     _build,
     {"hidden_layer_sizes": ((50,), (50, 50, 100)), "alpha": (0.0001, 0.1, 3)},
     most_rows=5000,
     most_pairs=10_000,
-    for_forecasts={"max_iter": 50},
 )
 OPTIONS = REGRESSION_OPTIONS
 fit = partial(fit_change, REGRESSOR)

@@ -50,7 +50,7 @@ def fit_change(regressor: Regressor, past: Past, progress: Progress) -> ChangeRe
     steps = Steps(bool(past.options["screen"]), bool(past.options["outliers"]), classes, ("ahead", "last"), clip=True)
     groups = past.network.groups[history.section[earlier]]
     change = history.z[later] - history.z[earlier]
-    lesson = Lesson(table, change, groups, steps, past.seed, regressor.for_forecasts, float(history.z.std()))
+    lesson = Lesson(table, change, groups, steps, past.seed, noisy=True, spread=float(history.z.std()))
 
     settings, notes = {}, []
     if past.options["search"]:

@@ -4,13 +4,13 @@ from functools import partial
 from typing import Any
 
 from pavedesk.models.change_regression import REGRESSION_OPTIONS, fit_change
-from pavedesk.models.regression import Regressor
+from pavedesk.models.regression import Lesson, Regressor
 
 
-def _build(rows: int, seed: int) -> Any:
+def _build(lesson: Lesson) -> Any:
     from sklearn.ensemble import ExtraTreesRegressor
 
-    return ExtraTreesRegressor(50, max_depth=200, random_state=seed)
+    return ExtraTreesRegressor(50, max_depth=200, random_state=lesson.seed)
 
 
 REGRESSOR = Regressor(

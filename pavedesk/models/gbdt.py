@@ -4,10 +4,10 @@ from functools import partial
 from typing import Any
 
 from pavedesk.models.change_regression import REGRESSION_OPTIONS, fit_change
-from pavedesk.models.regression import Regressor
+from pavedesk.models.regression import Lesson, Regressor
 
 
-def _build(rows: int, seed: int) -> Any:
+def _build(lesson: Lesson) -> Any:
     from sklearn.ensemble import HistGradientBoostingRegressor
 
     return HistGradientBoostingRegressor(
@@ -17,7 +17,7 @@ def _build(rows: int, seed: int) -> Any:
         max_leaf_nodes=None,
         min_samples_leaf=1,
         early_stopping=False,
-        random_state=seed,
+        random_state=lesson.seed,
     )
 
 

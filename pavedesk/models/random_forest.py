@@ -4,17 +4,17 @@ from functools import partial
 from typing import Any
 
 from pavedesk.models.change_regression import REGRESSION_OPTIONS, fit_change
-from pavedesk.models.regression import Regressor
+from pavedesk.models.regression import Lesson, Regressor
 
-_ROWS_PER_TREE = 2500
+# The most rows that one tree draws. Smaller draws are quicker, and average noise out better.
+_DRAW, _NOISY_DRAW = 4000, 700
 
 
-def _build(rows: int, seed: int) -> Any:
+def _build(lesson: Lesson) -> Any:
     from sklearn.ensemble import RandomForestRegressor
 
-    return RandomForestRegressor(
-        300, max_samples=_ROWS_PER_TREE if rows > 2 * _ROWS_PER_TREE else None, random_state=seed
-    )
+    draw = min(len(lesson.target), _NOISY_DRAW if lesson.noisy else _DRAW)
+    return RandomForestRegressor(300, max_samples=draw, random_state=lesson.seed)
 
 
 REGRESSOR = Regressor(

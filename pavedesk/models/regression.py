@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import product
 from typing import Any
@@ -21,12 +21,11 @@ Settings = Mapping[str, Any]
 
 @dataclass(frozen=True, eq=False)
 class Regressor:
-    build: Callable[[int, int], Any]  # from the number of rows and a seed, the estimator with the published settings
+    build: Callable[["Lesson"], Any]  # the estimator, with the published settings
     grid: Mapping[str, tuple[Any, ...]]  # two of its settings, and the values that a search tries
     most_rows: int  # of a table study; it learns from a sample of a longer table
     most_pairs: int  # of a forecast, which fits it five times for each indicator
     target_spread: float = 1.0  # the standard deviation to which the target is scaled
-    for_forecasts: Settings = field(default_factory=dict)  # settings that the study leaves open
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,7 +37,7 @@ class Lesson:
     groups: np.ndarray  # rows that share a code stay together in a search's folds
     steps: Steps
     seed: int = 0
-    settings: Settings = field(default_factory=dict)  # in place of the regressor's own
+    noisy: bool = False  # the target is mostly survey noise, as a change between two readings is
     spread: float = 0.0  # the standard deviation that the settings refer to, where it is not the target's own
 
     def take(self, rows: np.ndarray) -> "Lesson":
@@ -99,14 +98,14 @@ def in_words(settings: Settings) -> str:
 def _learn(regressor: Regressor, lesson: Lesson, settings: Settings) -> Regression:
     from sklearn.exceptions import ConvergenceWarning
 
-    estimator = regressor.build(len(lesson.target), lesson.seed).set_params(**{**lesson.settings, **settings})
     with _one_thread(), warnings.catch_warnings():
         # The limits on iterations are there to be reached: they bound the time of a fit.
         warnings.simplefilter("ignore", ConvergenceWarning)
         preparation, rows = prepare(lesson.table, lesson.target, lesson.steps, lesson.seed)
-        target = lesson.target[rows]
+        lesson = lesson.take(rows)
+        target, estimator = lesson.target, regressor.build(lesson).set_params(**settings)
         centre, scale = target.mean(), (lesson.spread or target.std() or 1.0) / regressor.target_spread
-        estimator.fit(preparation.matrix(lesson.table.iloc[rows]), (target - centre) / scale)
+        estimator.fit(preparation.matrix(lesson.table), (target - centre) / scale)
     return Regression(preparation, estimator, float(centre), float(scale))
 
 

@@ -4,13 +4,13 @@ from functools import partial
 from typing import Any
 
 from pavedesk.models.change_regression import REGRESSION_OPTIONS, fit_change
-from pavedesk.models.regression import Regressor
+from pavedesk.models.regression import Lesson, Regressor
 
 # The published C and ε refer to rut depths in 0.1 mm with this standard deviation.
 _PUBLISHED_SPREAD = 23.07
 
 
-def _build(rows: int, seed: int) -> Any:
+def _build(lesson: Lesson) -> Any:
     from sklearn.svm import SVR
 
     return SVR(C=1000, gamma=5, epsilon=1)
