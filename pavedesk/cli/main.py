@@ -32,7 +32,10 @@ COMMANDS = {
     "compare": ("compare", "rank models on the same backtest"),
     "explain": ("explain", "show what a forecast rests on"),
     "study": ("study", "compare regressors on any table, or find how much history a forecast needs"),
+    "review": ("review", "show how earlier forecasts did on the surveys that came after them"),
+    "resurvey": ("resurvey", "write the sections that are most worth surveying again"),
     "undo": ("undo", "take back the last change, or make it again"),
+    "self-test": ("self_test", "check that this installation can do every job"),
 }
 
 REFUSED, INTERRUPTED = 2, 130

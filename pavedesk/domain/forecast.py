@@ -71,6 +71,11 @@ class Forecast:
         return np.asarray(self.starts["section"])
 
     @property
+    def as_of(self) -> str:
+        """The ISO date of the latest reading that it has seen."""
+        return f"{self.starts['last_date'].max():%Y-%m-%d}"
+
+    @property
     def old_survey(self) -> np.ndarray:
         return np.asarray(self.starts["last_date"].dt.year <= self.years[0] - OLD_SURVEY_YEARS)
 

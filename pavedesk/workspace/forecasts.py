@@ -1,7 +1,9 @@
 """The model in use for each indicator: training it, and reading its forecast."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
+from pavedesk.analysis.hindsight import later_readings
 from pavedesk.domain.errors import Refusal
 from pavedesk.domain.forecast import Forecast
 from pavedesk.domain.progress import SILENT, Progress, share
@@ -11,6 +13,7 @@ from pavedesk.models.registry import entry
 from pavedesk.workspace.slots import NETWORK
 from pavedesk.workspace.snapshot import Slot, Snapshot
 
+_YEARS_KEPT = 5  # of a forecast that a newer one replaces
 _YES_OR_NO = {"yes": True, "true": True, "no": False, "false": False}
 
 
@@ -66,8 +69,28 @@ def _train(draft: Snapshot, recipes: dict[str, Recipe], progress: Progress) -> S
     network.require_readings()
     for number, (name, recipe) in enumerate(recipes.items()):
         trained = training.train(network, name, recipe, share(progress, number, len(recipes)))
-        draft = draft.put(model_slot(name), trained, made_from=[NETWORK])
+        draft = _keep_issued(draft, name).put(model_slot(name), trained, made_from=[NETWORK])
     return draft
+
+
+def _keep_issued(draft: Snapshot, name: str) -> Snapshot:
+    """Before the model in use is replaced, keep its forecast if surveys have come in that can judge it."""
+    if not draft.is_out_of_date(model_slot(name)):
+        return draft
+    network, forecast = draft.get(NETWORK), draft.get(model_slot(name)).forecast
+    if later_readings(forecast.on(network), network).empty:
+        return draft
+    kept = sum(year <= max(forecast.years[0] + _YEARS_KEPT, network.latest_year + 2) for year in forecast.years)
+    first_years = replace(forecast, years=forecast.years[:kept], grid=forecast.grid[:kept])
+    return draft.put(Slot(f"issued/{name}/{forecast.as_of}", Forecast, undoable=False), first_years)
+
+
+def issued_forecasts(snapshot: Snapshot, name: str) -> list[Forecast]:
+    """An indicator's earlier forecasts, newest first, each as it was issued."""
+    kept = [snapshot.get(Slot(key, Forecast)) for key in snapshot.keys(f"issued/{name}/")]
+    overtaken = [snapshot.get(model_slot(name)).forecast] if snapshot.is_out_of_date(model_slot(name)) else []
+    by_date = {forecast.as_of: forecast for forecast in (*kept, *overtaken)}
+    return [by_date[date] for date in sorted(by_date, reverse=True)]
 
 
 def trained_indicators(snapshot: Snapshot) -> list[str]:

@@ -1,0 +1,81 @@
+"""How the last forecast did on the new survey, and which sections to survey next."""
+
+from dataclasses import dataclass
+
+from PySide6.QtWidgets import QComboBox, QPushButton
+
+from pavedesk.domain.progress import Progress
+from pavedesk.gui.panel import Loader, Panel
+from pavedesk.gui.session import Session
+from pavedesk.gui.widgets.dialogs import export
+from pavedesk.gui.widgets.layout import boxed, column, split
+from pavedesk.gui.widgets.table import Table
+from pavedesk.gui.widgets.text import fill, label, row
+from pavedesk.reports.next_survey import resurvey_sheet, review_text, surprise_columns
+from pavedesk.reports.tables import TABLE_FORMATS
+from pavedesk.reports.workbook import Sheet
+from pavedesk.workspace.forecasts import out_of_date
+from pavedesk.workspace.next_survey import Review, export_resurvey_list, resurvey_list, reviews, surprises
+from pavedesk.workspace.slots import NETWORK, PREFERENCES
+from pavedesk.workspace.snapshot import Snapshot
+
+_NOTHING_YET = "When you import the next survey, this shows how today's forecast did, and which sections surprised it."
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    reviews: list[Review]
+    resurvey: Sheet | None  # None while the forecast is out of date
+
+
+def _load(snapshot: Snapshot, progress: Progress) -> View:
+    indicators, units = snapshot.get(NETWORK).indicators, snapshot.get(PREFERENCES).units
+    sheet = None if out_of_date(snapshot) else resurvey_sheet(resurvey_list(snapshot), indicators, units)
+    return View(reviews(snapshot, progress), sheet)
+
+
+class NextSurveyPanel(Panel[View]):
+    needs_forecast = True
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.which, self.verdict, self.surprises = QComboBox(), label(wrap=True), Table(session)
+        self.which.setAccessibleName("Issued forecast")
+        self.surprises.tools.addWidget(label("Surprises: readings that it gave under 1 chance in 50"))
+        self.resurvey, self.export_button = Table(session), QPushButton("E&xport…")
+        self.resurvey.tools.addWidget(self.export_button)
+        heading = row(label("How earlier forecasts did", bold=True), None, self.which)
+        past = column(heading, self.verdict, self.surprises, grow=self.surprises, margin=4)
+        why = label("Where a new reading is likeliest to change an alert or the programme.", wrap=True)
+        future = column(label("Worth surveying again", bold=True), why, self.resurvey, grow=self.resurvey, margin=4)
+        self._future = boxed(future)
+        self._past = boxed(past)
+        self.body.setLayout(column(split((self._past, 1), (self._future, 1), vertical=True), margin=4))
+
+        self.which.currentIndexChanged.connect(lambda: self.view and self._show_review(self.view))
+        self.export_button.clicked.connect(
+            lambda: export(session, self, "sections to survey", TABLE_FORMATS, export_resurvey_list)
+        )
+
+    def loader(self) -> Loader[View]:
+        return _load
+
+    def display(self, view: View) -> None:
+        names = [f"{review.indicator.label}, forecast from surveys up to {review.as_of}" for review in view.reviews]
+        fill(self.which, {name: name for name in names})
+        self._show_review(view)
+        self._future.setVisible(view.resurvey is not None)
+        if view.resurvey:
+            self.resurvey.set_table(view.resurvey.table, view.resurvey.columns)
+
+    def _show_review(self, view: View) -> None:
+        self.which.setVisible(bool(view.reviews))
+        self.surprises.setVisible(bool(view.reviews))
+        self._past.setMaximumHeight(self.maximumHeight() if view.reviews else 4 * self.fontMetrics().height())
+        if not view.reviews:
+            self.verdict.setText(_NOTHING_YET)
+            return
+        review, units = view.reviews[self.which.currentIndex()], self.session.units
+        self.verdict.setText(review_text(review.outcome, review.indicator, units))
+        table = surprises(review, self.session.network)
+        self.surprises.set_table(table, surprise_columns(table, review.indicator, units))

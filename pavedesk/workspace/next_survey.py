@@ -1,0 +1,76 @@
+"""Around the next survey: which sections to read, and afterwards how the issued forecasts did."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from pavedesk.analysis.hindsight import Hindsight, hindsight
+from pavedesk.analysis.resurvey import Decision, worth_surveying
+from pavedesk.domain.forecast import Forecast
+from pavedesk.domain.indicators import Indicator
+from pavedesk.domain.network import PLACE, Network
+from pavedesk.domain.progress import SILENT, Progress
+from pavedesk.reports.next_survey import resurvey_sheet
+from pavedesk.reports.tables import write_table
+from pavedesk.workspace.alerts import OUTLOOK
+from pavedesk.workspace.forecasts import current_forecasts, issued_forecasts
+from pavedesk.workspace.provenance import about
+from pavedesk.workspace.slots import LIMITS, NETWORK, PREFERENCES
+from pavedesk.workspace.snapshot import Snapshot
+
+_LEAST_CHANCE = 0.05  # of a change, for a section to be listed
+
+
+@dataclass(frozen=True, eq=False)
+class Review:
+    indicator: Indicator
+    as_of: str
+    outcome: Hindsight
+
+
+def reviews(snapshot: Snapshot, progress: Progress = SILENT) -> list[Review]:
+    """Every issued forecast that later readings can judge, newest first."""
+    network, found = snapshot.get(NETWORK), []
+    for number, (name, indicator) in enumerate(network.measured.items()):
+        for forecast in issued_forecasts(snapshot, name):
+            progress.report(number / len(network.measured), "Reviewing earlier forecasts")
+            outcome = hindsight(forecast.on(network), network, snapshot.get(LIMITS))
+            if outcome.readings:
+                found.append(Review(indicator, forecast.as_of, outcome))
+    return sorted(found, key=lambda review: review.as_of, reverse=True)
+
+
+def surprises(review: Review, network: Network) -> pd.DataFrame:
+    table = review.outcome.surprises.assign(indicator=review.indicator.name, forecast_as_of=review.as_of)
+    return _placed(table, network)
+
+
+def resurvey_list(snapshot: Snapshot) -> pd.DataFrame:
+    network = snapshot.get(NETWORK)
+    decisions = [each for forecast in current_forecasts(snapshot).values() for each in _decisions(snapshot, forecast)]
+    found = worth_surveying(decisions, network.latest_year + 1)
+    listed = _placed(found[found["chance"] >= _LEAST_CHANCE], network)
+    listed.insert(0, "rank", np.arange(1, len(listed) + 1))
+    return listed
+
+
+def export_resurvey_list(snapshot: Snapshot, path: Path, progress: Progress = SILENT) -> int:
+    listed, network = resurvey_list(snapshot), snapshot.get(NETWORK)
+    sheet = resurvey_sheet(listed.drop(columns="section"), network.indicators, snapshot.get(PREFERENCES).units)
+    write_table(path, sheet, about(snapshot, snapshot.get(LIMITS)), progress)
+    return len(listed)
+
+
+def _decisions(snapshot: Snapshot, forecast: Forecast) -> Iterator[Decision]:
+    network, outlook = snapshot.get(NETWORK), snapshot.get(OUTLOOK)
+    limit = snapshot.get(LIMITS).of(forecast.indicator.name, network.sections)[0][forecast.sections]
+    rows, year = np.arange(len(limit)), outlook.span(network)[-1]
+    yield Decision(forecast, rows, limit, year, outlook.probability, "May clear its alert", "May raise an alert")
+
+
+def _placed(table: pd.DataFrame, network: Network) -> pd.DataFrame:
+    places = network.sections[PLACE].take(table["section"].to_numpy())
+    return pd.concat([part.reset_index(drop=True) for part in (places, table)], axis=1)
