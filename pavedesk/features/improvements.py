@@ -100,8 +100,11 @@ def survey_changes(network: Network, steps: Steps) -> pd.DataFrame:
         kept = alike >= 0.8 and after.std() >= 0.7 * before.std()
         renewed = alike < 0.3 and change < 2.5 * np.log1p(-steps.telling.share)
         is_offset = bool(wide or kept or (key % 2 and not renewed))
-        surveys.append((key, key // 2, bool(key % 2), len(members), change, noise, is_offset))
-    columns = ["key", "year", "other_vehicle", "sections", "change", "noise", "is_offset"]
+        # A road without cracks stays so, which is no sign of copying.
+        unchanged = np.mean((after == before) & (before > before.min())) / max(np.mean(before > before.min()), 0.2)
+        years = float(np.median(steps.years[sample]))
+        surveys.append((key, key // 2, bool(key % 2), len(members), years, change, noise, unchanged, is_offset))
+    columns = ["key", "year", "other_vehicle", "sections", "years", "change", "noise", "unchanged", "is_offset"]
     return pd.DataFrame(surveys, columns=columns).set_index("key")
 
 

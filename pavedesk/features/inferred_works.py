@@ -149,7 +149,7 @@ def _deflection_spans(network: Network, events: pd.DataFrame) -> np.ndarray:
 
 
 def _explained(known: pd.DataFrame, proposed: pd.DataFrame) -> np.ndarray:
-    """Whether the engineer has ruled on a proposal, or works on record at its time are heavy enough to account for it."""
+    """Whether the engineer has ruled on each proposal, or works on record are heavy enough to account for it."""
     known = known[known["coverage"] > MOST_OF_A_SECTION]
     weight = {name: rank for rank, name in enumerate(PAVING_CLASSES)}
     columns = ["section", "date", "treatment_class", "status"]

@@ -123,6 +123,16 @@ def remove_imports(draft: Snapshot, positions: Sequence[int], progress: Progress
     return rebuild(draft.put(IMPORTS, kept), progress)
 
 
+def import_named(snapshot: Snapshot, name: str) -> int:
+    """The position of an import, from its file's name or its number in the list."""
+    names = [imported.name for imported in snapshot.get(IMPORTS)]
+    found = [at for at, own in enumerate(names) if name in (own, own.rpartition(" (")[0], str(at + 1))]
+    if len(found) != 1:
+        listed = "; ".join(f"{number}: {own}" for number, own in enumerate(names, 1))
+        raise Refusal(f"'{name}' does not name one import. Give its number. The project has {listed or 'none'}.")
+    return found[0]
+
+
 def summary(snapshot: Snapshot) -> dict[str, int]:
     network = snapshot.get(NETWORK)
     works = network.works[network.works["status"] != "dismissed"]

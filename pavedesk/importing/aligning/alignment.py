@@ -74,7 +74,7 @@ class Alignment:
                 rows = snapped(rows, self.sectioning.grid_m(self.miles))
             tables[delivery.kind].append(rows)
         by_kind = dict(zip(tables, respelled([source_rows(each) for each in tables.values()]), strict=True))
-        return by_kind | {"surveys": with_implied_roads(by_kind["surveys"])}
+        return by_kind | {"surveys": self.edits.shifted(with_implied_roads(by_kind["surveys"]))}
 
     @cached_property
     def layout(self) -> Layout:

@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass, field
 
+import numpy as np
 import pandas as pd
 
 from pavedesk.domain.dates import DATE
 from pavedesk.domain.network import Schema, conform
+from pavedesk.importing.aligning.roads import ROAD, matching, numbered
 from pavedesk.importing.aligning.sources import PLACED
 
 # Typed-in works are "recorded". Inferred ones are here once their `status` is "confirmed" or "dismissed".
@@ -19,15 +21,28 @@ WORKS_EDITS: Schema = {
     "note": ("str", ""),
 }
 EXCLUSIONS: Schema = {**PLACED, "indicator": ("str", ""), "note": ("str", "")}
+# What to add to the chainage of one year's survey of a road.
+SHIFTS: Schema = {**dict.fromkeys(ROAD, ("str", "")), "year": ("int16", 0), "metres": ("float64", 0.0)}
 
 
 @dataclass(frozen=True, eq=False)
 class Edits:
     works: pd.DataFrame = field(default_factory=pd.DataFrame)
     exclusions: pd.DataFrame = field(default_factory=pd.DataFrame)
+    shifts: pd.DataFrame = field(default_factory=pd.DataFrame)
     classes: dict[str, str] = field(default_factory=dict)  # a work type, as `treatment_classes.wording` has it
     dropped_flags: tuple[str, ...] = ()  # survey rows with one of these flags give no readings
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "works", conform(self.works, WORKS_EDITS))
         object.__setattr__(self, "exclusions", conform(self.exclusions, EXCLUSIONS))
+        object.__setattr__(self, "shifts", conform(self.shifts, SHIFTS))
+
+    def shifted(self, surveys: pd.DataFrame) -> pd.DataFrame:
+        if self.shifts.empty:
+            return surveys
+        number, roads = numbered(surveys.assign(year=surveys["date"].dt.year), [*ROAD, "year"])
+        pairs = matching(self.shifts, roads).join(self.shifts, on="our")
+        pairs = pairs[pairs["year"] == roads["year"].to_numpy()[pairs["their"]]]
+        metres = np.bincount(pairs["their"], pairs["metres"], minlength=len(roads))[number]
+        return surveys.assign(from_m=surveys["from_m"] + metres, to_m=surveys["to_m"] + metres)

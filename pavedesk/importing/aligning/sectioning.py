@@ -109,8 +109,14 @@ def range_names(rows: pd.DataFrame, miles: bool) -> pd.Series:
     """Names such as "A1/N 12.300-12.400", in kilometres or miles."""
 
     def written(metres: pd.Series) -> pd.Series:
-        codes, values = pd.factorize(metres)
+        codes, values = pd.factorize(metres, use_na_sentinel=False)
         texts = pd.array([f"{value:.3f}" for value in values / (METRES_PER_MILE if miles else 1000)], dtype="str")
         return pd.Series(texts.take(codes), index=rows.index)
 
     return joined(road_names(rows), written(rows["from_m"]) + "-" + written(rows["to_m"]), by=" ")
+
+
+def is_derived(sections: pd.DataFrame) -> pd.Series:
+    """Whether each section's id was made by `range_names`, and so changes with the sectioning."""
+    ids = sections["section_id"]
+    return (ids == range_names(sections, miles=False)) | (ids == range_names(sections, miles=True))

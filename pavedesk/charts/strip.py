@@ -1,0 +1,90 @@
+"""A road by chainage, with its years one above another."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyqtgraph as pg
+
+from pavedesk.charts.canvas import Colours, caption, dashed, legend, tint
+from pavedesk.domain.indicators import Indicator
+from pavedesk.domain.network import Network
+from pavedesk.domain.treatments import PAVING_CLASSES
+from pavedesk.domain.units import UnitSystem, distance_unit
+
+MOST_YEARS = 8
+_FILLED = 0.8  # of each year's strip is for its readings; works go under them
+
+
+def draw_strip(
+    plot: Any,
+    colours: Colours,
+    *,
+    network: Network,
+    road: np.ndarray,
+    indicator: Indicator,
+    title: str,
+    units: UnitSystem,
+    marked: tuple[float, float] | None = None,
+) -> None:
+    """`road` is the positions of its sections, and `marked` a stretch to point out, in metres."""
+    unit, factor = distance_unit(units)
+    ends = network.sections[["from_m", "to_m"]] * factor
+    readings = network.readings[network.readings["section"].isin(road)]
+    readings = readings[readings["indicator"] == indicator.name].join(ends, on="section")
+    if readings.empty:
+        caption(plot, colours, title=f"{title} has no readings of {indicator.label.lower()}")
+        return
+    readings = readings.assign(year=readings["date"].dt.year).drop_duplicates(["section", "year"], keep="last")
+    surveyed = np.unique(readings["year"])
+    years = surveyed[-MOST_YEARS:]
+    # One scale for all years, which a few wild readings do not flatten.
+    low = min(readings["value"].min(), 0)
+    top = min(readings["value"].max(), 1.3 * readings["value"].quantile(0.98)) or readings["value"].max() or 1.0
+
+    entries: dict[str, Any] = {}
+    for level, year in enumerate(years):
+        own = readings[readings["year"] == year]
+        heights = level + _FILLED * ((own["value"] - low) / (top - low)).clip(0, 1.1).to_numpy()
+        plot.addItem(pg.InfiniteLine(level, angle=0, pen=pg.mkPen(tint(colours.muted, 0.6))))
+        plot.addItem(pg.InfiniteLine(level + _FILLED, angle=0, pen=dashed(colours.muted, 0.5)))
+        bars = {"x0": own["from_m"].to_numpy(), "x1": own["to_m"].to_numpy(), "y0": level, "y1": heights}
+        plot.addItem(pg.BarGraphItem(**bars, brush=colours.accent, pen=pg.mkPen(colours.accent, width=0.5)))
+    entries[f"{indicator.label}: each strip runs from {low:g} to {indicator.text(top, units)}"] = _swatch(
+        colours.accent
+    )
+
+    works = network.effective_works
+    works = works[works["section"].isin(road) & works["treatment_class"].isin(PAVING_CLASSES)].join(ends, on="section")
+    works = _under_next_survey(works, readings, years)
+    for source, colour, depth in (("recorded", colours.ink, 0.06), ("inferred", colours.poor, 0.13)):
+        if len(own := works[works["source"] == source]):
+            place = {"x0": own["from_m"].to_numpy(), "x1": own["to_m"].to_numpy(), "y1": own["level"].to_numpy() - 0.03}
+            plot.addItem(pg.BarGraphItem(**place, height=depth, brush=colour, pen=pg.mkPen(None)))
+            entries[f"{source.capitalize()} works before that survey" + " (thick)" * (source == "inferred")] = _swatch(
+                colour
+            )
+    if marked:
+        region = pg.LinearRegionItem([end * factor for end in marked], movable=False, brush=tint(colours.fair, 0.3))
+        plot.addItem(region)
+
+    plot.showGrid(y=False)
+    plot.getAxis("left").setTicks([[(level + _FILLED / 2, str(year)) for level, year in enumerate(years)]])
+    plot.getAxis("left").setStyle(tickLength=0)
+    plot.setYRange(-0.2, len(years) - 0.1, padding=0)
+    plot.setXRange(readings["from_m"].min(), readings["to_m"].max(), padding=0.005)
+    plot.setMouseEnabled(x=True, y=False)
+    latest = f", latest {len(years)} of {len(surveyed)} years" if len(years) < len(surveyed) else ""
+    caption(plot, colours, title=title + latest, x=f"Chainage ({unit})")
+    legend(plot, colours, entries)
+
+
+def _under_next_survey(works: pd.DataFrame, readings: pd.DataFrame, years: np.ndarray) -> pd.DataFrame:
+    surveys = readings[["section", "date", "year"]].sort_values("date")
+    works = pd.merge_asof(works.sort_values("date"), surveys, on="date", by="section", direction="forward")
+    works = works[works["year"].isin(years)]
+    return works.assign(level=np.searchsorted(years, works["year"]))
+
+
+def _swatch(colour: str) -> Any:
+    return pg.ScatterPlotItem(symbol="s", size=10, brush=colour, pen=None)

@@ -1,0 +1,148 @@
+"""What is doubtful in the data, the rows behind each finding, and the strip chart."""
+
+from dataclasses import dataclass
+
+import pandas as pd
+from PySide6.QtWidgets import QComboBox, QPushButton
+
+from pavedesk.domain.network import Network
+from pavedesk.domain.progress import Progress
+from pavedesk.gui.panel import Loader, Panel
+from pavedesk.gui.session import Session
+from pavedesk.gui.widgets.dialogs import export
+from pavedesk.gui.widgets.editing import ask_note, change_as_shown
+from pavedesk.gui.widgets.layout import column, split
+from pavedesk.gui.widgets.road_chart import RoadChart
+from pavedesk.gui.widgets.table import Table
+from pavedesk.gui.widgets.text import caption, fill, label, row
+from pavedesk.reports.tables import TABLE_FORMATS
+from pavedesk.reports.workbook import Sheet
+from pavedesk.workspace import works
+from pavedesk.workspace.checks import Checked, findings_sheet, headline, rows_of, run_checks
+from pavedesk.workspace.data import EDITS
+from pavedesk.workspace.slots import NETWORK
+from pavedesk.workspace.snapshot import Snapshot
+from pavedesk.workspace.tables import export_sheet
+
+_REMEDIES = {
+    "Spike": "Leave out reading…",
+    "Flagged rows": "Leave out flagged rows",
+    "Chainage shift": "Shift the survey",
+    "Unclassed works": "Class work types…",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    network: Network
+    version: str
+    checked: Checked
+    sheet: Sheet
+
+
+def _load(snapshot: Snapshot, progress: Progress) -> View:
+    checked = run_checks(snapshot, progress)
+    return View(snapshot.get(NETWORK), snapshot.version(NETWORK), checked, findings_sheet(snapshot, checked))
+
+
+class ChecksPanel(Panel[View]):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.headline, self.finding = label(bold=True, scale=1.15), label(wrap=True)
+        self.check = QComboBox(accessibleName="Which check")
+        self.table, self.rows, self.chart = Table(session), Table(searchable=False), RoadChart(session)
+        self.remedy_button, self.export_button = QPushButton(), QPushButton("E&xport…")
+        self.table.tools.insertWidget(0, self.check)
+        self.table.tools.addLayout(row(self.remedy_button, self.export_button))
+        self.rows.tools.insertWidget(0, self.finding, 100)
+        parts = split((self.table, 4), (split((self.chart, 3), (self.rows, 2)), 6), vertical=True)
+        self.body.setLayout(column(self.headline, parts, grow=parts, margin=8))
+
+        self.check.activated.connect(self._narrow)
+        self.table.chosen.connect(self._follow_selection)
+        self.remedy_button.clicked.connect(self._remedy)
+        self.export_button.clicked.connect(self._export)
+
+    def loader(self) -> Loader[View]:
+        return _load
+
+    def display(self, view: View) -> None:
+        self.headline.setText(headline(view.checked))
+        counts = {name: f"{name} ({count:,})" for name, count in view.checked.counts.items() if count}
+        fill(self.check, {"": "All checks", **counts})
+        self._list(view)
+        self.chart.set_network(view.network)
+
+    def show_selection(self, view: View) -> None:
+        focused = self.table.focused()
+        if focused is None and self.session.section is None:
+            focused = self.table.model.table.iloc[:1]
+        finding = None if focused is None or focused.empty else focused.iloc[0]
+        self.rows.setVisible(finding is not None)
+        remedy = _REMEDIES.get(finding["check"], "") if finding is not None and len(self.table.selected()) else ""
+        if finding is not None and finding["flag"] in self.session.snapshot.get(EDITS).dropped_flags:
+            remedy = "Count flagged rows again"
+        self.remedy_button.setText(caption(remedy))
+        self.remedy_button.setVisible(bool(remedy))
+        if finding is None:
+            self.chart.point_at(self.session.section)
+            return
+        self.finding.setText(finding["text"])
+        self.chart.point_at(int(finding["section"]), finding, finding["indicator"])
+        self.follow_up(
+            lambda snapshot, _: rows_of(snapshot, view.checked, int(finding["finding"])),
+            lambda sheet: self.rows.set_table(sheet.table, sheet.columns),
+        )
+
+    def _list(self, view: View) -> None:
+        table, check = view.checked.findings, self.check.currentData()
+        self.table.set_table(table[table["check"] == check] if check else table, view.sheet.columns)
+
+    def _narrow(self) -> None:
+        if self.view:
+            self._list(self.view)
+            self.show_selection(self.view)
+
+    def _remedy(self) -> None:
+        focused, view = self.table.focused(), self.view
+        if focused is None or view is None:
+            return
+        check, chosen = focused["check"].iat[0], self.table.selected()
+        chosen = chosen[chosen["check"] == check]
+        if check == "Spike":
+            self._exclude(view, chosen)
+        elif check == "Flagged rows":
+            dropped, flags = set(self.session.snapshot.get(EDITS).dropped_flags), set(chosen["flag"])
+            wanted = sorted(dropped - flags if focused["flag"].iat[0] in dropped else dropped | flags)
+            self.session.run("Change flagged rows", lambda draft, progress: works.drop_flagged(draft, wanted, progress))
+        elif check == "Chainage shift":
+            slide = focused.iloc[0]
+            move = slide.to_dict(), int(slide["year"]), float(slide["shift_m"])
+            change_as_shown(
+                self.session,
+                view.version,
+                "Shift a survey",
+                lambda draft, progress: works.shift_survey(draft, *move, progress),
+            )
+        else:
+            self.session.panel_wanted.emit("works")
+
+    def _exclude(self, view: View, spikes: pd.DataFrame) -> None:
+        question = f"Leave {len(spikes):,} reading{'s' * (len(spikes) != 1)} out of every chart and forecast?"
+        if (note := ask_note(self, "Leave out readings", question)) is not None:
+            change_as_shown(
+                self.session,
+                view.version,
+                "Leave out readings",
+                lambda draft, progress: works.exclude_readings(draft, spikes, note, progress),
+            )
+
+    def _export(self) -> None:
+        if view := self.view:
+            export(
+                self.session,
+                self,
+                "checks",
+                TABLE_FORMATS,
+                lambda snapshot, path, progress: export_sheet(snapshot, view.sheet, path, progress),
+            )

@@ -1,0 +1,179 @@
+"""What the project holds: its files, sections, readings and rejected rows."""
+
+from dataclasses import dataclass
+
+from PySide6.QtWidgets import QMenu, QPushButton, QTabWidget
+
+from pavedesk.domain.network import Network
+from pavedesk.domain.progress import Progress
+from pavedesk.domain.units import distance_unit
+from pavedesk.gui.panel import Loader, Panel
+from pavedesk.gui.panels.data.sectioning_dialog import SectioningDialog
+from pavedesk.gui.session import Session
+from pavedesk.gui.widgets.dialogs import confirm, export
+from pavedesk.gui.widgets.editing import ask_note, change_as_shown
+from pavedesk.gui.widgets.layout import boxed, column, split
+from pavedesk.gui.widgets.road_chart import RoadChart
+from pavedesk.gui.widgets.table import Table
+from pavedesk.gui.widgets.text import label, row
+from pavedesk.reports.tables import TABLE_FORMATS
+from pavedesk.reports.workbook import Sheet
+from pavedesk.workspace import tables
+from pavedesk.workspace.data import remove_imports, summary
+from pavedesk.workspace.sectioning import in_words
+from pavedesk.workspace.slots import NETWORK, PREFERENCES
+from pavedesk.workspace.snapshot import Snapshot
+from pavedesk.workspace.works import exclude_readings
+
+_EXPORTS = {
+    "surveys": "readings",
+    "sections": "sections",
+    "treatments": "works",
+    "yearly": "traffic and climate",
+    "rejected": "rejected rows",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    network: Network
+    version: str
+    headline: str
+    details: str
+    sheets: dict[str, Sheet]
+
+
+def _load(snapshot: Snapshot, progress: Progress) -> View:
+    network, counts = snapshot.get(NETWORK), summary(snapshot)
+    version = snapshot.version(NETWORK)
+    makers = {
+        "files": tables.files_sheet,
+        "years": tables.years_sheet,
+        "sections": tables.sections_sheet,
+        "yearly": tables.yearly_sheet,
+        "rejected": tables.rejected_sheet,
+    }
+    sheets = {}
+    for done, (name, make) in enumerate(makers.items()):
+        progress.report(done / len(makers))
+        sheets[name] = make(snapshot)
+    if not counts["sections"]:
+        return View(
+            network, version, "No sections yet", "Drop a survey file on this window, or press Import files.", sheets
+        )
+    unit, factor = distance_unit(snapshot.get(PREFERENCES).units)
+    length, years = network.sections["length_m"].sum() * factor, sheets["years"].table["year"]
+    parts = [
+        f"{counts['sections']:,} section{'s' * (counts['sections'] != 1)}",
+        *[f"{length:,.1f} {unit}"] * bool(length),
+    ]
+    if len(years):
+        parts.append(f"surveyed {' to '.join(map(str, dict.fromkeys([years.min(), years.max()])))}")
+    details = (
+        f"Readings: {counts['readings']:,}. Works: {counts['recorded_works']:,} recorded, "
+        f"{counts['inferred_works']:,} inferred from the surveys. Sections come from {in_words(snapshot)}."
+    )
+    return View(network, version, ", ".join(parts), details, sheets)
+
+
+class DataPanel(Panel[View]):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._shown = ""
+        self.headline, self.details = label(bold=True, scale=1.15), label(wrap=True)
+        self.import_button, self.sectioning_button = QPushButton("&Import files…"), QPushButton("Change &sections…")
+        self.export_button, self.remove_button = QPushButton("E&xport"), QPushButton("&Remove import")
+        self.exclude_button = QPushButton("&Leave out reading…")
+        self.tables = {name: Table(searchable=False) for name in ("files", "years")}
+        self.tables |= {"sections": Table(session), "yearly": Table(), "rejected": Table()}
+        self.readings, self.chart = Table(searchable=False), RoadChart(session)
+
+        for table, title in ((self.tables["files"], "Imported files"), (self.tables["years"], "Surveys by year")):
+            table.tools.insertWidget(0, label(title, bold=True))
+        self.tables["files"].tools.addWidget(self.remove_button)
+        self.readings.tools.insertWidget(0, label("Readings", bold=True))
+        self.readings.tools.addWidget(self.exclude_button)
+        self.tabs = QTabWidget()
+        below = split((self.chart, 2), (self.readings, 1))
+        for title, page in (
+            ("Overview", split((self.tables["files"], 2), (self.tables["years"], 3), vertical=True)),
+            ("Sections", split((self.tables["sections"], 2), (below, 3), vertical=True)),
+            ("Traffic and climate", self.tables["yearly"]),
+            ("Rejected", self.tables["rejected"]),
+        ):
+            self.tabs.addTab(boxed(column(page, margin=6)), title)
+        top = row(self.headline, None, self.import_button, self.sectioning_button, self.export_button)
+        self.body.setLayout(column(top, self.details, self.tabs, grow=self.tabs, margin=8))
+
+        menu = QMenu(self)
+        for name, what in _EXPORTS.items():
+            menu.addAction(f"{what.capitalize()}…", lambda name=name: self.export(name))
+        self.export_button.setMenu(menu)
+        self.import_button.clicked.connect(session.choose_files)
+        self.sectioning_button.clicked.connect(lambda: SectioningDialog(session, self).open())
+        self.remove_button.clicked.connect(self._remove)
+        self.exclude_button.clicked.connect(self._exclude)
+        self.tabs.currentChanged.connect(self._follow_selection)
+        for table in (self.tables["files"], self.readings):
+            table.chosen.connect(self._enable)
+
+    def loader(self) -> Loader[View]:
+        return _load
+
+    def display(self, view: View) -> None:
+        self._shown = view.version
+        self.headline.setText(view.headline)
+        self.details.setText(view.details)
+        for name, sheet in view.sheets.items():
+            self.tables[name].set_table(sheet.table, sheet.columns)
+        self.tabs.setTabText(3, f"Rejected ({len(view.sheets['rejected'].table):,})")
+        self.tabs.setTabVisible(2, len(view.sheets["yearly"].table) > 0)
+        self.sectioning_button.setEnabled(bool(view.network.sections["from_m"].notna().any()))
+        self._enable()
+
+    def show_selection(self, view: View) -> None:
+        if self.tabs.currentIndex() != 1:
+            return
+        section = self.session.section or 0
+        sheet = tables.section_readings(view.network, section, self.session.units)
+        self.readings.set_table(sheet.table, sheet.columns)
+        self.chart.set_network(view.network)
+        self.chart.point_at(section if len(view.network.sections) else None)
+        self._enable()
+
+    def export(self, name: str) -> None:
+        export(
+            self.session,
+            self,
+            _EXPORTS[name],
+            TABLE_FORMATS,
+            lambda snapshot, path, progress: tables.export_sheet(
+                snapshot, tables.EXPORTS[name](snapshot), path, progress
+            ),
+        )
+
+    def _enable(self) -> None:
+        self.remove_button.setEnabled(len(self.tables["files"].selected()) > 0)
+        self.exclude_button.setEnabled(len(self.readings.selected()) > 0)
+
+    def _remove(self) -> None:
+        chosen, shown = self.tables["files"].selected(), self._shown
+        positions, names = [number - 1 for number in chosen["number"]], ", ".join(chosen["file"])
+        if confirm(self, f"Take {names} out of the project? The file itself stays where it is.", "Remove"):
+            change_as_shown(
+                self.session,
+                shown,
+                "Remove an import",
+                lambda draft, progress: remove_imports(draft, positions, progress),
+            )
+
+    def _exclude(self) -> None:
+        readings, shown = self.readings.selected(), self._shown
+        question = f"Leave {len(readings):,} of this section's readings out of every chart and forecast?"
+        if (note := ask_note(self, "Leave out readings", question)) is not None:
+            change_as_shown(
+                self.session,
+                shown,
+                "Leave out readings",
+                lambda draft, progress: exclude_readings(draft, readings, note, progress),
+            )

@@ -1,0 +1,82 @@
+"""The past of the section in focus: its whole road as a strip chart, or without chainage its own history."""
+
+from functools import partial
+
+import numpy as np
+import pandas as pd
+from PySide6.QtWidgets import QComboBox, QWidget
+
+from pavedesk.charts.canvas import caption
+from pavedesk.charts.history import draw_history
+from pavedesk.charts.strip import draw_strip
+from pavedesk.domain.network import Network
+from pavedesk.gui.session import Session
+from pavedesk.gui.widgets.chart import Chart
+from pavedesk.gui.widgets.layout import column
+from pavedesk.gui.widgets.text import fill, row
+from pavedesk.importing.aligning.roads import numbered, road_names
+
+
+class RoadChart(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._network = Network()
+        self._road_of = np.zeros(0, dtype=int)  # by section; -1 without chainage
+        self._section: int | None = None
+        self._marked: tuple[float, float] | None = None
+        self.road, self.indicator, self.kind = QComboBox(), QComboBox(), QComboBox()
+        fill(self.kind, {"strip": "Along the road", "history": "This section over time"})
+        self.road.setAccessibleName("Road")
+        self.kind.setAccessibleName("Chart")
+        self.chart = Chart("Surveys and works")
+        self.setLayout(column(row("Show", self.indicator, self.kind, self.road, None), self.chart, grow=self.chart))
+        self.road.activated.connect(self._choose_road)
+        self.indicator.activated.connect(self._draw)
+        self.kind.activated.connect(self._draw)
+
+    def set_network(self, network: Network) -> None:
+        if network is self._network:
+            return
+        self._network, self._section = network, None
+        along = (network.sections["to_m"] > network.sections["from_m"]).to_numpy()
+        self._road_of = np.full(len(along), -1)
+        self._road_of[along], roads = numbered(network.sections[along])
+        fill(self.road, {str(number): name or "The road" for number, name in enumerate(road_names(roads))})
+        fill(self.indicator, {name: indicator.label for name, indicator in network.measured.items()})
+        self.kind.setVisible(len(roads) > 0)
+
+    def point_at(self, section: int | None, place: pd.Series | None = None, indicator: str = "") -> None:
+        """Show a section's road, and mark `place` (`from_m`, `to_m`) on it, or else the section."""
+        self._section = section if section is not None and section >= 0 else None
+        if self._section is not None and (place is None or pd.isna(place["from_m"])):
+            place = self._network.sections.iloc[self._section]
+        self._marked = None if place is None or pd.isna(place["from_m"]) else (place["from_m"], place["to_m"])
+        if self._section is not None and self._road_of[self._section] >= 0:
+            self.road.setCurrentIndex(int(self._road_of[self._section]))
+        if self.indicator.findData(indicator) >= 0:
+            self.indicator.setCurrentIndex(self.indicator.findData(indicator))
+        self._draw()
+
+    def _choose_road(self) -> None:
+        self._section = self._marked = None
+        self._draw()
+
+    def _draw(self) -> None:
+        network, section = self._network, self._section
+        indicator = network.measured.get(self.indicator.currentData())
+        along = self.road.count() > 0 and (section is None or self._road_of[section] >= 0)
+        strip = along and self.kind.currentData() == "strip"
+        self.road.setVisible(strip)
+        common = {"network": network, "indicator": indicator, "units": self._session.units}
+        if indicator is None:
+            self.chart.draw(partial(caption, title="There are no readings yet"))
+        elif strip:
+            road = np.flatnonzero(self._road_of == self.road.currentIndex())
+            self.chart.draw(
+                partial(draw_strip, **common, road=road, title=self.road.currentText(), marked=self._marked)
+            )
+        elif section is None:
+            self.chart.draw(partial(caption, title="Choose a row to see its section's surveys"))
+        else:
+            self.chart.draw(partial(draw_history, **common, section=section))

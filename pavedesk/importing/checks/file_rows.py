@@ -1,0 +1,148 @@
+"""Checks of the files' rows themselves: rejected, flagged, repeated, overlapping, missing or on no section."""
+
+import numpy as np
+import pandas as pd
+
+from pavedesk.domain.network import PLACE
+from pavedesk.importing.aligning import axis
+from pavedesk.importing.aligning.attributes import with_station_places
+from pavedesk.importing.aligning.joins import STATION, Locator, placing
+from pavedesk.importing.aligning.roads import ROAD, numbered
+from pavedesk.importing.aligning.sources import source_rows, stacked, text_of
+from pavedesk.importing.aligning.treatment_classes import classes_of
+from pavedesk.importing.checks.findings import Found, Subject, found, grouped, rows_text
+
+_ROUNDING = 2 * axis.TICKS_PER_M  # chainage in thousandths of a mile is this coarse
+
+
+def rejected(subject: Subject) -> Found:
+    deliveries = [source.delivery for source in subject.alignment.sources]
+    rows = stacked([each.rejected.assign(source=position) for position, each in enumerate(deliveries)])
+
+    def text(finding: pd.Series) -> str:
+        where = f" in the column {finding['column']}" if finding["column"] else ""
+        return f"{rows_text(finding['size'])} rejected{where}: {finding['reason']}"
+
+    return grouped(rows, ["source", "column", "reason"], text)
+
+
+def flagged(subject: Subject) -> Found:
+    surveys = subject.alignment.rows["surveys"]
+    rows = surveys.assign(flag=text_of(surveys, "flag"), year=surveys["date"].dt.year)
+
+    def text(finding: pd.Series) -> str:
+        fate = "left out" if finding["flag"] in subject.alignment.edits.dropped_flags else "counted like any other"
+        return f"{rows_text(finding['size'], 'is|are')} flagged '{finding['flag']}', and {fate}."
+
+    return grouped(rows[rows["flag"] != ""], ["source", "flag", "year"], text)
+
+
+def duplicates(subject: Subject) -> Found:
+    surveys, place = subject.surveys, ["section", "road", "from_m", "to_m", "date"]
+    rows = surveys[surveys.duplicated(place, keep=False)]
+    values = rows[subject.alignment.indicators].groupby(numbered(rows, place)[0])
+    # Rows that each bring another indicator are one survey, not two.
+    rows = rows.assign(differ=(values.transform("nunique") > 1).any(axis=1))[
+        (values.transform("count") > 1).any(axis=1)
+    ]
+
+    def text(finding: pd.Series) -> str:
+        fate = "but other values. They are averaged" if finding["differ"] else "and values. Each counts once"
+        return f"{rows_text(finding['size'], 'has|have')} the same place and date {fate}."
+
+    return grouped(rows, ["section_id", *ROAD, "year", "differ"], text)
+
+
+def overlaps(subject: Subject) -> Found:
+    rows = subject.along_roads
+    rows = rows[~rows.duplicated(["start", "end", "date"])]
+    start, end = axis.stretches(numbered(rows, ["survey", "date"])[0], rows)
+    order = np.argsort(start, kind="stable")
+    start, end, rows = start[order], end[order], rows.iloc[order]
+    shared = np.r_[0, np.minimum(np.maximum.accumulate(end)[:-1], end[1:]) - start[1:]][: len(rows)]
+    over = shared > _ROUNDING
+    involved = np.unique(
+        axis.overlaps(axis.Stretches(start, end), axis.Stretches(start[over], (start + shared)[over]))[0]
+    )
+    return grouped(
+        rows.iloc[involved],
+        [*ROAD, "year"],
+        lambda finding: f"{rows_text(finding['size'])} overlap one another. They are averaged where they do.",
+    )
+
+
+def gaps(subject: Subject) -> Found:
+    rows = subject.along_roads
+    reached = rows["end"].cummax().shift(fill_value=0)
+    before = pd.Series(np.where(rows["end"] == rows["end"].cummax(), rows.index, 0)).cummax().shift(fill_value=0)
+    after = (rows["survey"].diff() == 0) & (rows["start"] - reached > _ROUNDING)
+    holes = rows.loc[after, [*ROAD, "year"]].assign(
+        from_m=axis.chainage(reached[after].to_numpy()), to_m=rows.loc[after, "from_m"], before=before[after]
+    )
+
+    def evidence(listed: pd.DataFrame) -> pd.DataFrame:
+        return rows.loc[[*listed["before"], *listed.index]].assign(finding=[*listed["finding"]] * 2)
+
+    return found(
+        holes.assign(size=holes["to_m"] - holes["from_m"]),
+        lambda hole: f"The survey of {hole['year']} skips {subject.length(hole['size'])}.",
+        evidence,
+    )
+
+
+def unsurveyed(subject: Subject) -> Found:
+    inventory, network = subject.alignment.rows["sections"], subject.network
+    position = network.positions(inventory["section_id"])
+    rows = inventory[
+        (position >= 0) & ~np.isin(position, network.readings["section"].unique()) & bool(network.measured)
+    ]
+    return grouped(rows, PLACE[:4], lambda _: "This section has no reading, so it gets no forecast and no alert.")
+
+
+def unlisted_ids(subject: Subject) -> Found:
+    listed = subject.alignment.rows["sections"]["section_id"]
+    surveys, listed = subject.alignment.rows["surveys"], listed[listed != ""].drop_duplicates()
+    rows = surveys[(surveys["section_id"] != "") & ~surveys["section_id"].isin(listed) & (len(listed) > 0)]
+    alike = dict(zip(_loose(listed), listed, strict=True))
+
+    def text(finding: pd.Series) -> str:
+        meant = alike.get(_loose(pd.Series([finding["section_id"]])).iat[0])
+        hint = f" Is it '{meant}'?" if meant else ""
+        return f"No sections file has this id, so its {rows_text(finding['size'])} made a section of their own.{hint}"
+
+    return grouped(rows, ["section_id"], text)
+
+
+def unplaced(subject: Subject) -> Found:
+    """Rows that reach no section. They are kept, and count as soon as their section arrives."""
+    alignment, locator = subject.alignment, Locator(subject.network.sections)
+    lost = [subject.surveys[~np.isin(np.arange(len(subject.surveys)), subject.pieces["at"])]]
+    for rows in (alignment.rows["treatments"], source_rows([alignment.rows["sections"], alignment.rows["drivers"]])):
+        rows = alignment.placeable(with_station_places(rows))
+        reached = np.isin(np.arange(len(rows)), locator.pieces(rows)["at"])
+        # A station that is nobody's nearest is no fault, so long as some station is.
+        by_station = placing(rows) == STATION
+        lost.append(rows[~reached & ~(by_station & reached[by_station].any())])
+    rows = source_rows([each[["source", "row", *PLACE]] for each in lost])
+
+    def text(finding: pd.Series) -> str:
+        what = {"surveys": "readings", "treatments": "works"}.get(alignment.standing[finding["source"]].kind, "values")
+        why = ", or on less than half of one" if what == "readings" else ""
+        return f"{rows_text(finding['size'], 'lies|lie')} on no section{why}, so the {what} there count for nothing."
+
+    return grouped(rows, ["source", *PLACE[:4]], text)
+
+
+def unclassed(subject: Subject) -> Found:
+    works = subject.alignment.rows["treatments"]
+    rows = works.assign(treatment=text_of(works, "treatment"))
+    rows = rows[classes_of(works, subject.alignment.edits.classes) == "unknown"]
+    return grouped(
+        rows,
+        ["treatment"],
+        lambda finding: f"'{finding['treatment']}' has no class of works yet, so it restores nothing. Give it one.",
+    )
+
+
+def _loose(ids: pd.Series) -> pd.Series:
+    return ids.str.casefold().str.replace(r"\.0$|^0+|[\s_-]", "", regex=True)
