@@ -102,7 +102,7 @@ class Forecast:
         return chance_worse(self.quantiles(year, rows), limit, self.indicator)
 
     def may_reach(self, year: int, limit: np.ndarray, chance: float) -> np.ndarray:
-        """False for rows whose chance of passing `limit` is surely below `chance`. One quantile tells, so it is quick."""
+        """False for rows whose chance of passing `limit` is surely below `chance`. It reads one quantile only."""
         if chance < LEVELS[1]:
             return np.ones(len(self.starts), dtype=bool)
         from_worst = int(np.searchsorted(LEVELS, chance)) - 1

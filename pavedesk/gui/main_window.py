@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QFileDialog, QMainWindow, QStackedWidget
 
 from pavedesk.domain.progress import Progress
 from pavedesk.gui.docks import Docks
+from pavedesk.gui.import_dialog import import_files
 from pavedesk.gui.menus import Menus
 from pavedesk.gui.projects import Projects, unnamed_project
 from pavedesk.gui.session import Session
@@ -15,14 +16,11 @@ from pavedesk.gui.status_bar import StatusBar
 from pavedesk.gui.trouble import show_error
 from pavedesk.gui.welcome import Welcome
 from pavedesk.gui.widgets.dialogs import last_folder, remember_folder
+from pavedesk.importing.reading.files import MAP_LAYERS, TEXT_FILES, WORKBOOKS
 from pavedesk.workspace.forecasts import bring_up_to_date
 from pavedesk.workspace.project import SUFFIX, Workspace
 from pavedesk.workspace.slots import NETWORK, PREFERENCES
 from pavedesk.workspace.snapshot import Snapshot
-
-_DATA_FILES = (
-    "Tables and maps (*.csv *.tsv *.txt *.xlsx *.xlsm *.xls *.ods *.shp *.geojson *.json *.gpkg);;All files (*)"
-)
 
 
 class MainWindow(QMainWindow):
@@ -51,12 +49,12 @@ class MainWindow(QMainWindow):
         self._refresh()
 
     def choose_files(self) -> None:
-        if names := QFileDialog.getOpenFileNames(self, "Import files", str(last_folder()), _DATA_FILES)[0]:
+        patterns = " ".join(f"*{suffix}" for suffix in (*TEXT_FILES, *WORKBOOKS, *MAP_LAYERS))
+        kinds = f"Tables and map layers ({patterns});;All files (*)"
+        if names := QFileDialog.getOpenFileNames(self, "Import files", str(last_folder()), kinds)[0]:
             self.take_files([Path(name) for name in names])
 
     def take_files(self, paths: list[Path]) -> None:
-        from pavedesk.gui.import_dialog import import_files
-
         if len(paths) == 1 and paths[0].suffix.lower() == SUFFIX:
             self.projects.open(paths[0])
         else:

@@ -121,10 +121,6 @@ class ProjectFile:
 
     def commit(self, label: str, writes: Mapping[str, Write], expected: Mapping[str, str]) -> State:
         """Make all of `writes` or none, provided that each key of `expected` still has that digest ("" for none)."""
-        if not self.path.exists():
-            if any(expected.values()):
-                raise Refusal(f"{self.path} is no longer there, so the change was not saved. Put the file back.")
-            self.create()
         with self._transaction() as db:
             current = dict(db.execute("SELECT key, record FROM current"))
             if any(current.get(key, "") != digest for key, digest in expected.items()):
@@ -158,6 +154,8 @@ class ProjectFile:
             return self._state(db)
 
     def create(self) -> None:
+        if self.path.exists():
+            raise Refusal(f"{self.path} already exists. Choose another name.")
         with closing(sqlite3.connect(":memory:")) as db, replacing(self.path) as scratch:
             db.executescript(_SCHEMA)
             scratch.write_bytes(db.serialize())
@@ -230,7 +228,7 @@ class ProjectFile:
                 return Refusal(f"The disk is full, so the change to {name} was not saved. Free some space.")
             case sqlite3.SQLITE_READONLY | sqlite3.SQLITE_CANTOPEN | sqlite3.SQLITE_PERM:
                 return Refusal(
-                    f"{name} or its folder is read-only or gone, so nothing was changed. "
+                    f"{name} or its folder is read-only or out of reach, so nothing was changed. "
                     "Work on a copy in a folder that you can write to."
                 )
             case sqlite3.SQLITE_IOERR:

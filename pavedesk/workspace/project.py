@@ -13,10 +13,11 @@ SUFFIX = ".pavedesk"
 class Workspace:
     """Every applied change is in the file before `apply` returns."""
 
-    def __init__(self, file: ProjectFile, state: State) -> None:
+    def __init__(self, file: ProjectFile, state: State | None) -> None:
         self._file = file
+        self._on_disk = state is not None
         self._cache: dict[str, object] = {}
-        self._show(state)
+        self._show(state or State())
 
     @classmethod
     def open(cls, path: Path) -> "Workspace":
@@ -33,7 +34,7 @@ class Workspace:
             raise Refusal(f"{path} already exists. Choose another name.")
         if not path.resolve().parent.is_dir():
             raise Refusal(f"The folder {path.parent} does not exist. Create it, or choose another.")
-        return cls(ProjectFile(path), State())
+        return cls(ProjectFile(path), None)
 
     @classmethod
     def open_or_new(cls, path: Path) -> "Workspace":
@@ -52,9 +53,13 @@ class Workspace:
         return self._state.redo
 
     def apply(self, change: Change) -> None:
-        if change.writes:
-            self._cache.update(change.values)
-            self._save(lambda: self._file.commit(change.label, change.writes, change.expected))
+        if not change.writes:
+            return
+        if not self._on_disk:
+            self._file.create()
+            self._on_disk = True
+        self._cache.update(change.values)
+        self._save(lambda: self._file.commit(change.label, change.writes, change.expected))
 
     def undo(self) -> None:
         self._save(lambda: self._file.step(back=True, seen=self._state))
