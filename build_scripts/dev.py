@@ -3,6 +3,7 @@
 python build_scripts/dev.py run [ARGS]     run `pavedesk ARGS`; with none, open the example network
 python build_scripts/dev.py test [ARGS]    run pytest; it needs no display
 python build_scripts/dev.py check          run ruff, mypy and the import contracts
+    python build_scripts/dev.py package        make this platform's installers in dist/
 """
 
 import ctypes
@@ -104,14 +105,20 @@ def check(_: list[str]) -> None:
     call("lint-imports")
 
 
+def package(_: list[str]) -> None:
+    call("python", ROOT / "build_scripts" / "installers" / "build.py")
+
+
 def main() -> None:
-    tasks = {task.__name__: task for task in (run, test, check)}
+    tasks = {task.__name__: task for task in (run, test, check, package)}
     name, *words = sys.argv[1:] or [""]
     if name not in tasks:
         sys.exit(__doc__)
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit(f"PaveDesk needs Python 3.11 or later, and this is {sys.version.split()[0]}.")
-    install_system_libraries(display=name == "run" and bool({"DISPLAY", "WAYLAND_DISPLAY"} & set(os.environ)))
+    # A package carries the display's libraries, so they must be there to be copied.
+    on_screen = name == "run" and bool({"DISPLAY", "WAYLAND_DISPLAY"} & set(os.environ))
+    install_system_libraries(display=on_screen or name == "package")
     install_python_packages()
     tasks[name](words)
 

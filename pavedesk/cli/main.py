@@ -1,6 +1,7 @@
 """The `pavedesk` script. Commands import the library only when they run, so that each starts quickly."""
 
 import argparse
+import io
 import multiprocessing
 import sys
 from collections.abc import Sequence
@@ -43,6 +44,9 @@ REFUSED, INTERRUPTED = 2, 130
 
 def main(words: Sequence[str] | None = None) -> int:
     multiprocessing.freeze_support()
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # Redirected on Windows, it takes the local code page, which may lack a letter of a section's name.
+        sys.stdout.reconfigure(errors="replace")
     words = sys.argv[1:] if words is None else list(words)
     try:
         return _command(words[0], words[1:]) if words and words[0] in COMMANDS else _window(words)

@@ -1,0 +1,117 @@
+"""Make the folder build in build/pavedesk, and this platform's installers in dist/. `dev.py package` runs this."""
+
+import os
+import platform
+import shutil
+import subprocess
+import sys
+from importlib.metadata import version
+from pathlib import Path
+
+from licences import licence_text
+
+HERE = Path(__file__).resolve().parent
+ROOT = HERE.parents[1]
+BUILD, DIST = ROOT / "build", ROOT / "dist"
+FOLDER, ICON = BUILD / "pavedesk", BUILD / "pavedesk.ico"
+LICENCES = "THIRD-PARTY-LICENCES.txt"
+VERSION = version("pavedesk")
+
+
+def call(*words: str | Path) -> None:
+    subprocess.run(words, check=True)
+
+
+def write_icon() -> None:
+    from PySide6.QtCore import QSize
+    from PySide6.QtGui import QImageReader
+
+    reader = QImageReader(str(ROOT / "resources" / "pavedesk.svg"))
+    reader.setScaledSize(QSize(256, 256))
+    if not reader.read().save(str(ICON)):
+        sys.exit(f"{ICON} could not be written.")
+
+
+def freeze() -> None:
+    if "+cpu" not in version("torch") and sys.platform == "linux":
+        sys.exit(
+            "This torch is a CUDA build of several GB. Install PyTorch's CPU build in .venv: see docs/installing.md."
+        )
+    places = ["--distpath", BUILD, "--workpath", BUILD / "work"]
+    call(sys.executable, "-m", "PyInstaller", "--noconfirm", *places, HERE / "pavedesk.spec")
+    (FOLDER / LICENCES).write_text(licence_text(FOLDER / "_internal"), encoding="utf-8")
+
+
+def windows_installer(makensis: str, source: Path = FOLDER) -> None:
+    values = {"VERSION": VERSION, "SOURCE": source, "ICON": ICON, "OUTPUT": DIST / f"PaveDesk-{VERSION}-setup.exe"}
+    call(makensis, "-WX", "-V2", *(f"-D{name}={value}" for name, value in values.items()), HERE / "pavedesk.nsi")
+
+
+def debian_package() -> None:
+    tree = BUILD / "deb"
+    shutil.rmtree(tree, ignore_errors=True)
+    shutil.copytree(FOLDER, tree / "opt/pavedesk", symlinks=True, copy_function=os.link)
+    for source, place in (
+        (HERE / "pavedesk.desktop", "usr/share/applications/pavedesk.desktop"),
+        (HERE / "pavedesk-mime.xml", "usr/share/mime/packages/pavedesk.xml"),
+        (ROOT / "resources/pavedesk.svg", "usr/share/icons/hicolor/scalable/apps/pavedesk.svg"),
+        (FOLDER / LICENCES, "usr/share/doc/pavedesk/copyright"),
+    ):
+        (tree / place).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(source, tree / place)
+    (tree / "usr/bin").mkdir()
+    (tree / "usr/bin/pavedesk").symlink_to("/opt/pavedesk/pavedesk")
+    architecture = subprocess.check_output(["dpkg", "--print-architecture"], text=True).strip()
+    fields = {
+        "Package": "pavedesk",
+        "Version": VERSION,
+        "Architecture": architecture,
+        "Maintainer": "PaveDesk maintainers",
+        "Section": "science",
+        "Installed-Size": sum(path.lstat().st_size for path in tree.rglob("*")) // 1024,
+        # PyInstaller leaves the C library and the graphics drivers' libraries to the system.
+        "Depends": f"libc6 (>= {platform.libc_ver()[1]}), libegl1, libgl1, libxcb1, fontconfig-config, fonts-dejavu-core",
+        "Description": "Pavement forecasts and maintenance priorities from survey files",
+    }
+    (tree / "DEBIAN").mkdir()
+    (tree / "DEBIAN/control").write_text("".join(f"{name}: {value}\n" for name, value in fields.items()))
+    call(
+        "dpkg-deb",
+        "--root-owner-group",
+        "-Zxz",
+        "-z3",
+        "--build",
+        tree,
+        DIST / f"pavedesk_{VERSION}_{architecture}.deb",
+    )
+
+
+def archive() -> None:
+    name = DIST / f"pavedesk-{VERSION}-linux-{platform.machine()}.tar.xz"
+    call("tar", "--use-compress-program=xz -T0 -3", "--owner=0", "--group=0", "-cf", name, "-C", BUILD, FOLDER.name)
+
+
+def main() -> None:
+    if sys.platform not in ("win32", "linux"):
+        sys.exit("Installers are made for Windows and Linux. Elsewhere, install the wheel.")
+    makensis = shutil.which("makensis") or shutil.which("makensis", path=r"C:\Program Files (x86)\NSIS")
+    if sys.platform == "win32" and not makensis:
+        sys.exit("The Windows installer needs NSIS. Install it, and try again.")
+    for folder in (BUILD, DIST):
+        folder.mkdir(exist_ok=True)
+    write_icon()
+    freeze()
+    if sys.platform == "win32":
+        windows_installer(str(makensis))
+    else:
+        archive()
+        if shutil.which("dpkg-deb"):
+            debian_package()
+        else:
+            print("No .deb was made: dpkg-deb is not installed.")
+    for path in sorted(DIST.iterdir()):
+        print(f"{path.name}: {path.stat().st_size / 1e6:.0f} MB")
+
+
+if __name__ == "__main__":
+    main()
