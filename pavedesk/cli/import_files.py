@@ -23,6 +23,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     lacking.add_argument("--route", default="", help="for a file that has no route column")
     lacking.add_argument("--date-order", choices=["dmy", "mdy", "ymd"], help="for dates such as 03/04/2021")
     lacking.add_argument("--decimal", choices=["point", "comma"], help="the decimal mark, for numbers such as 1.234")
+    lacking.add_argument("--section-ids", choices=["unique", "per-route"], help="for ids that recur on other routes")
     lacking.add_argument("--encoding", default="", help="of text that is not Unicode or Windows-1252, e.g. gb18030")
     parser.add_argument("--sheet", action="append", default=[], metavar="NAME", help="only this sheet or layer")
     parser.add_argument("--profile", metavar="NAME", help="read the files as a saved vendor profile says")
@@ -51,6 +52,7 @@ def run(args: argparse.Namespace) -> None:
         route=args.route.strip(),
         date_order=args.date_order or "",
         decimal=_DECIMALS[args.decimal],
+        section_ids=args.section_ids or "",
         encoding=args.encoding,
     )
     with progress_bar() as progress:

@@ -120,7 +120,7 @@ def ready_deliveries(previews: Sequence[Preview]) -> list[Delivery]:
     for preview in included:
         for question in preview.found.questions:
             units = f", where UNIT is one of {', '.join(question.answers)}" if question.topic == "unit" else ""
-            likely = f" The values suggest {question.proposal}." if units and question.proposal else ""
+            likely = f" The values suggest '{question.proposal}'." if units and question.proposal else ""
             problems.append(f"{preview.table.label}: {question.text} Give {question.option}{units}.{likely}")
     if problems:
         raise Refusal("\n".join(problems[:12]))

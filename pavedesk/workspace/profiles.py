@@ -15,18 +15,19 @@ from pavedesk.workspace.snapshot import Slot, Snapshot
 @dataclass(frozen=True)
 class Profile:
     choices: Choices
-    # For each table that it was saved from, the headers that had a role. They tell this vendor's files from others.
+    # The headers of each table that it was saved from. They tell this vendor's files from others.
     layouts: tuple[tuple[str, ...], ...]
 
 
 PROFILES = Slot("profiles", dict[str, Profile], dict)
 
-_MOST_OF_A_LAYOUT = 0.8
+# Vendors add and drop columns. A table fits a layout if the shorter of the two is nearly all in the longer.
+_OF_THE_SHORTER, _OF_THE_LONGER = 0.85, 0.6
 
 
 def _name(header: str) -> str:
     """The same for "IRI 2023" and next year's "IRI 2024"."""
-    return split_facet(header)[0] or header
+    return split_facet(header)[0]
 
 
 def save_profile(snapshot: Snapshot, name: str, confirmed: Sequence[tuple[Interpretation, Choices]]) -> Snapshot:
@@ -36,7 +37,7 @@ def save_profile(snapshot: Snapshot, name: str, confirmed: Sequence[tuple[Interp
     saved, layouts = Choices(), []
     for found, choices in confirmed:
         with_role = [use for use in found.uses if use.role not in (ATTRIBUTE, IGNORE)]
-        layouts.append(tuple(sorted({key(_name(use.header)) for use in with_role})))
+        layouts.append(tuple(sorted({key(_name(use.header)) for use in found.uses})))
         saved = Choices(
             saved.columns | {_name(use.header): use.role for use in found.uses if use.rank == CHOSEN},
             saved.units | {unit_key(use.role): use.unit for use in with_role if use.unit and not use.stated_unit},
@@ -44,6 +45,7 @@ def save_profile(snapshot: Snapshot, name: str, confirmed: Sequence[tuple[Interp
             | {u.header: u.unit for u in with_role if u.stated_unit and u.header in choices.column_units},
             date_order=choices.date_order or saved.date_order,
             decimal=choices.decimal or saved.decimal,
+            section_ids=choices.section_ids or saved.section_ids,
             encoding=choices.encoding or saved.encoding,
         )
     others = {
@@ -67,11 +69,12 @@ def delete_profile(snapshot: Snapshot, typed: str) -> Snapshot:
 def matching_profile(snapshot: Snapshot, headers: Iterable[str]) -> str:
     """The name of the profile that was saved from a table like this, if there is one; the latest among equals."""
     present = {key(_name(header)) for header in headers}
-    best, best_fit = "", (_MOST_OF_A_LAYOUT, 0)
+    best, best_fit = "", _OF_THE_LONGER
     for name, profile in snapshot.get(PROFILES).items():
         for layout in profile.layouts:
-            if layout and (fit := (len(present.intersection(layout)) / len(layout), len(layout))) >= best_fit:
-                best, best_fit = name, fit
+            shared, (shorter, longer) = len(present.intersection(layout)), sorted((len(present), len(layout)))
+            if shared >= _OF_THE_SHORTER * shorter and shared / longer >= best_fit:
+                best, best_fit = name, shared / longer
     return best
 
 
@@ -86,5 +89,6 @@ def with_profile(choices: Choices, profile: Profile) -> Choices:
         column_units=saved.column_units | choices.column_units,
         date_order=choices.date_order or saved.date_order,
         decimal=choices.decimal or saved.decimal,
+        section_ids=choices.section_ids or saved.section_ids,
         encoding=choices.encoding or saved.encoding,
     )

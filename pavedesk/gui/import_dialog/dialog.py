@@ -134,6 +134,7 @@ class ImportDialog(QDialog):
         self.tables.clear()
         for index, preview in enumerate(previews):
             state = "⚠ Needs an answer" if index in waiting else imports.headline(preview.found)
+            state += f"\nProfile: {preview.profile}" if preview.profile else ""
             item = QListWidgetItem(f"{preview.table.label}\n{state}", self.tables)
             item.setToolTip(tooltip(item.text()))
             item.setCheckState(Qt.CheckState.Checked if preview.included else Qt.CheckState.Unchecked)
@@ -261,7 +262,7 @@ class ImportDialog(QDialog):
 
     def _ask_about_correction(self, correction: Refusal, forecast: bool) -> None:
         cause = str(correction).partition(" If it is")[0]
-        advice = "Replace the earlier values if this delivery corrects them. Keep both if it is a second run, to average them."
+        advice = "Replace them if this delivery is a correction. Keep both if it is a second run, to average them."
         box = message_box(self, QMessageBox.Icon.Question, f"{cause}\n\n{advice}")
         box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         replacing = box.addButton("Replace", QMessageBox.ButtonRole.AcceptRole)

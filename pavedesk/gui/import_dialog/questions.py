@@ -10,6 +10,7 @@ from pavedesk.importing.reading.choices import Question
 from pavedesk.importing.reading.dates import ORDERS
 
 ANSWER_TEXTS = {order: text.capitalize() for order, text in ORDERS.items()} | {".": "Point (1.5)", ",": "Comma (1,5)"}
+ANSWER_TEXTS |= {"per-route": "Each route numbers its own", "unique": "One id is one section"}
 
 
 class QuestionBox(QFrame):
@@ -31,7 +32,9 @@ class QuestionBox(QFrame):
         grid.setColumnStretch(0, 1)
         self.editors = []
         for line, question in enumerate(questions):
-            proposed = f" The values suggest {question.proposal}." if question.proposal and question.answers else ""
+            proposed = (
+                f" The values suggest '{question.proposal}'." if question.proposal and question.topic == "unit" else ""
+            )
             editor = _editor(question)
             grid.addWidget(
                 label(question.text + (proposed if editor else " Set this under Columns."), wrap=True), line, 0
@@ -47,6 +50,7 @@ class QuestionBox(QFrame):
         self._body.hide()
         self._body.deleteLater()
         self._body = body
+        body.show()
         self.setVisible(bool(questions))
 
     def _confirm(self) -> None:

@@ -36,8 +36,12 @@ class TablePage(QWidget):
         self.questions, self.columns = QuestionBox(), ColumnList()
         self.rows, self.rejected = Table(searchable=False), Table()
         self.date, self.route = QLineEdit(placeholderText="2024-06-30, or a year"), QLineEdit()
-        self.date_order, self.decimal = QComboBox(), QComboBox()
-        for box, values in ((self.date_order, ORDERS), (self.decimal, ".,")):
+        self.date_order, self.decimal, self.section_ids = QComboBox(), QComboBox(), QComboBox()
+        for box, values in (
+            (self.date_order, ORDERS),
+            (self.decimal, ".,"),
+            (self.section_ids, ("unique", "per-route")),
+        ):
             fill(box, {"": "As the values show"} | {value: ANSWER_TEXTS[value] for value in values})
             box.activated.connect(self._details_changed)
         form = QFormLayout()
@@ -46,11 +50,12 @@ class TablePage(QWidget):
         form.addRow("Route, if the table has none", self.route)
         form.addRow("Order in dates such as 03/04/2021", self.date_order)
         form.addRow("Decimal mark in numbers such as 1.234", self.decimal)
+        form.addRow("Section ids", self.section_ids)
         self.tabs = QTabWidget()
         self.tabs.addTab(self.columns, "Columns")
         self.tabs.addTab(self.rows, "As imported")
         self.tabs.addTab(self.rejected, "Rejected")
-        self.tabs.addTab(boxed(form), "Date, route and numbers")
+        self.tabs.addTab(boxed(form), "What the file leaves open")
         top = row(self.title, self._profile_label, self.profile)
         top.setStretch(0, 1)
         self.setLayout(column(top, self.questions, self.tabs, self.notes, grow=self.tabs))
@@ -77,6 +82,7 @@ class TablePage(QWidget):
             (self.profile, preview.profile),
             (self.date_order, choices.date_order),
             (self.decimal, choices.decimal),
+            (self.section_ids, choices.section_ids),
         ):
             box.setCurrentIndex(box.findData(value))
         self.date.setText(choices.date)
@@ -106,6 +112,7 @@ class TablePage(QWidget):
             route=self.route.text().strip(),
             date_order=self.date_order.currentData(),
             decimal=self.decimal.currentData(),
+            section_ids=self.section_ids.currentData(),
         )
         if choices != self._choices:
             self._choices = choices

@@ -17,6 +17,8 @@ def answered(choices: Choices, question: Question, answer: str) -> Choices:
         return replace(choices, date=answer)
     if question.topic == "date_order":
         return replace(choices, date_order=answer)
+    if question.topic == "section_ids":
+        return replace(choices, section_ids=answer)
     return replace(choices, decimal=answer)
 
 

@@ -9,10 +9,10 @@ import pandas as pd
 from pavedesk.domain.network import DRIVERS
 from pavedesk.importing.delivery import Delivery, Kind
 from pavedesk.importing.reading.choices import Question
-from pavedesk.importing.reading.details import Values, details
+from pavedesk.importing.reading.details import Values, as_yearly_totals, details
 from pavedesk.importing.reading.headers import Facet, meaning, split_facet
 from pavedesk.importing.reading.measures import Context, reading
-from pavedesk.importing.reading.places import MAX_CHAINAGE_M, chainage
+from pavedesk.importing.reading.places import MAX_CHAINAGE_M, chainage, section_ids
 from pavedesk.importing.reading.recognition import Use
 from pavedesk.importing.reading.roles import ATTRIBUTE, CHAINAGE, STORED_AS
 from pavedesk.importing.reading.table import labelled
@@ -43,10 +43,16 @@ def assemble(context: Context, kind: Kind, uses: list[Use], siblings: int) -> De
     for name in rows.select_dtypes("str") if len(parts) > 1 else ():
         rows[name] = rows[name].fillna("")
     rejected = pd.concat(rejections, ignore_index=True).drop_duplicates().sort_values("row", kind="stable")
-    if rows.empty:
+    if rows.empty and not context.findings.questions:
         why = " Row {0.row}, '{0.text}': {0.reason}.".format(rejected.iloc[0]) if len(rejected) else ""
         context.findings.ask(Question("column", f"None of its rows can be used.{why}", "--column ROLE=HEADER"))
     indicators = tuple(name for name, role in context.roles.items() if role.form == "reading" and name in rows)
+    if "section_id" in rows and "route" in rows:
+        rows["section_id"] = section_ids(context, rows["section_id"], rows["route"])
+    if kind == "drivers":
+        rows = as_yearly_totals(context, rows)
+    if kind == "surveys" and _FALLING in rows and "direction" not in rows and 0.3 < rows[_FALLING].mean() < 0.7:
+        context.findings.note("Its chainage both rises and falls. With no direction column, that is one direction.")
     rows, vertices = _lines(context, rows)
     return Delivery(table.sheet.file, table.name, kind, rows, indicators, unit, rejected, vertices)
 
@@ -114,7 +120,8 @@ def _columns(
     if dated and (own_dates or not facet.when):
         columns["date"] = row_dates(context, by_role)
     elif kind != "sections":
-        day = given_date(facet.when) if facet.when else table_date(context, siblings, required=kind != "drivers")
+        by_header = facet.when and not (own_dates and context.choices.date.startswith(facet.when))
+        day = given_date(facet.when) if by_header else table_date(context, siblings, required=kind != "drivers")
         if day is not None:
             columns["date"] = np.full(count, day)
     return columns, unit

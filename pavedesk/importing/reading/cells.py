@@ -54,7 +54,9 @@ class Column:
         texts = encoded.dictionary
         typed = pc.starts_with(texts, TYPED).to_numpy(zero_copy_only=False)
         if pc.any(pc.match_substring_regex(texts, r"""[^ -~]|['"]""")).as_py():
-            texts = pc.replace_substring_regex(pc.utf8_normalize(texts, "NFC"), r"[\p{Zs}]", " ")
+            full_width = pc.match_substring_regex(texts, r"[\x{ff01}-\x{ff5e}]")
+            texts = pc.if_else(full_width, pc.utf8_normalize(texts, "NFKC"), pc.utf8_normalize(texts, "NFC"))
+            texts = pc.replace_substring_regex(texts, r"[\p{Zs}\t]", " ")
             texts = pc.utf8_trim(texts, _BLANKS + TYPED)
             # The two ways in which exports keep a spreadsheet from taking text for a number or a formula.
             texts = pc.replace_substring_regex(texts, r"""^=?"([^"]*)"$|^'([-=+@\d].*)$""", r"\1\2")

@@ -27,6 +27,8 @@ class Split:
 def split_of(column: Column) -> Split:
     if "split" not in column.parsed:
         found = column.matches(r"\d ?[-+] ?\d")
+        if not found.any():
+            return Split(none := np.full(len(found), np.nan), none, np.zeros(len(found), dtype=int), lettered=False)
         parts = column.texts[found].str.extract(_SPLIT).reindex(column.texts.index)
         offset = pd.to_numeric(parts["rest"] + "." + parts["part"].fillna("") + "0").to_numpy(float)
         # Only a reference post is counted back from, so 10-20 is no chainage.

@@ -20,6 +20,7 @@ class Choices:
     route: str = ""  # for a table that has no route
     date_order: str = ""  # a key of ORDERS, for a column that does not show its own
     decimal: str = ""  # "." or ",", for a column that does not show its own
+    section_ids: str = ""  # "per-route" where each route numbers its own sections, or "unique"
     encoding: str = ""
 
 
@@ -27,7 +28,7 @@ class Choices:
 class Question:
     """Something that stops a table's import until it is answered."""
 
-    topic: Literal["unit", "date", "date_order", "decimal", "column"]
+    topic: Literal["unit", "date", "date_order", "decimal", "section_ids", "column"]
     text: str
     option: str  # how the command line answers it
     subject: str = ""  # of a unit: its key in `Choices.units`

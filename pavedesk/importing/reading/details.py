@@ -9,10 +9,11 @@ import pandas as pd
 from pavedesk.domain.network import DRIVERS, LAYERS, READINGS, SECTIONS, WORKS, YEARLY
 from pavedesk.domain.treatments import TREATMENT_CLASSES
 from pavedesk.importing.delivery import PLACING
+from pavedesk.importing.reading.choices import Question
 from pavedesk.importing.reading.headers import words
 from pavedesk.importing.reading.measures import Context, lacks_unit, measure
 from pavedesk.importing.reading.numbers import evident_mark, numbers_of
-from pavedesk.importing.reading.places import names
+from pavedesk.importing.reading.places import classes, names
 from pavedesk.importing.reading.recognition import Use
 from pavedesk.importing.reading.roles import ATTRIBUTE, CHAINAGE, IGNORE, STORED_AS
 from pavedesk.importing.reading.timing import NO_DATE, column_dates
@@ -46,9 +47,13 @@ def details(context: Context, uses: list[Use]) -> dict[str, Values]:
             if not any(other.role == "treatment" for other in uses):
                 found["treatment"] = names(column)
         else:
-            found[name] = names(column)
+            found[name] = classes(column) if use.role in ("road_class", "pavement_type", "vehicle") else names(column)
     if flags := [use for use in uses if use.role == "flag"]:
         found["flag"] = _flags(context, flags)
+    for end in ("", "end_"):
+        if f"{end}latitude" in found and f"{end}longitude" in found:
+            no_fix = (found[f"{end}latitude"] == 0) & (found[f"{end}longitude"] == 0)
+            found |= {end + name: np.where(no_fix, np.nan, found[end + name]) for name in ("latitude", "longitude")}
     if "truck_share" in found:
         found["Trucks (%)"] = found.pop("truck_share")
         if "aadt" in found and "trucks_per_day" not in found:
@@ -56,13 +61,33 @@ def details(context: Context, uses: list[Use]) -> dict[str, Values]:
     return found
 
 
-def without_unit_as_attribute(context: Context, use: Use) -> Use:
+def without_unit_as_attribute(context: Context, use: Use, uses: list[Use]) -> Use:
     """Only readings and chainage must have a unit. Another quantity that lacks one stays as the file has it."""
     role = context.roles[use.role]
     if role.form != "number" or not lacks_unit(context.table.columns[use.header], use, role):
         return use
+    present = {other.role for other in uses}
+    if use.role == "length" and "from" in present and "to" not in present:
+        text = f"The unit of '{use.header}', which says where each interval ends, is not given."
+        context.findings.ask(Question("unit", text, "--unit length=UNIT", "length", tuple(role.units)))
     context.findings.note(f"'{use.header}' has no unit, so it is kept as an attribute and not as {role.label.lower()}.")
     return replace(use, role=ATTRIBUTE)
+
+
+def as_yearly_totals(context: Context, rows: pd.DataFrame) -> pd.DataFrame:
+    """Rain, frost and axle loads add up over a year. Months are summed; a year that lacks one has no total."""
+    summed = [name for name in ("precipitation_mm", "freeze_index", "freeze_thaw_days", "esal") if name in rows]
+    if not summed or "date" not in rows:
+        return rows
+    place = [name for name in (*PLACING, "latitude", "longitude") if name in rows]
+    once = rows.drop_duplicates([*place, "date"])
+    years = once.groupby([*(once[name] for name in place), once["date"].dt.year], dropna=False)
+    periods = years["date"].transform("size")
+    if periods.median() < 4:
+        return rows
+    whole = years[summed].transform("count").isin([12, 365, 366])
+    context.findings.note("It has several dates a year, so rain, frost and axle loads are summed over whole years.")
+    return once.assign(**years[summed].transform("sum").where(whole))
 
 
 def _attribute(context: Context, use: Use) -> Values:

@@ -1,6 +1,7 @@
 """The tables in a file of any format, and which of them hold road data."""
 
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from pavedesk.domain.errors import Refusal
@@ -47,7 +48,7 @@ def read_tables(path: Path, choices: Choices, progress: Progress) -> list[Table]
         tables += find_tables(sheet, choices.columns)
     if not tables:
         raise Refusal(f"{path.name} is empty: it has no rows under a header. Check that it is the right file.")
-    return tables
+    return tables if len(tables) > 1 else [replace(tables[0], name="")]
 
 
 def _sheets(path: Path, encoding: str, progress: Progress) -> list[Sheet]:

@@ -123,7 +123,7 @@ def meaning(header: str, roles: Mapping[str, Role]) -> Meaning:
 
 @lru_cache(maxsize=4096)
 def names_a_role(cell: str) -> bool:
-    if not re.search(r"[^\W\d]", cell):
+    if not re.search(r"[^\W\d]", cell) or (len(cell) == 1 and cell.isascii()):
         return False
     found = meaning(split_facet(cell)[0], _BUILT_IN_ROLES)
     return bool(found.role) and found.rank < MENTIONED
@@ -164,8 +164,8 @@ def _named(spelled: list[str], roles: Mapping[str, Role]) -> Meaning | None:
         whole = "".join(rest)
         bare = "".join(word for word in rest if not any(_is(kind, word) for kind in ("left", "right", "filler")))
         found = [(name, -1) for name in own if {whole, bare} & {key(name), key(roles[name].label)}]
-        found += [pair for pair in _known(whole) if pair[0] in roles]
-        found += [(name, rank) for name, rank in _known(bare) if name in roles and _takes_fillers(roles[name], side)]
+        found += [pair for pair in known_as(whole) if pair[0] in roles]
+        found += [(name, rank) for name, rank in known_as(bare) if name in roles and _takes_fillers(roles[name], side)]
         if not rest and unit_named(run, ("km", "mi")):
             found = [("chainage", 1)]
         for name, rank in found:
@@ -190,7 +190,8 @@ _may_be_unit = lru_cache(maxsize=8192)(is_unit)
 
 
 @lru_cache(maxsize=8192)
-def _known(name: str) -> list[tuple[str, int]]:
+def known_as(name: str) -> list[tuple[str, int]]:
+    """The entries of the vocabulary that a header's key matches, with their ranks."""
     return [
         (role, rank)
         for role, patterns in _vocabulary()["roles"].items()
@@ -202,7 +203,7 @@ def _known(name: str) -> list[tuple[str, int]]:
 def _mentioned(header: str, roles: Mapping[str, Role]) -> Meaning:
     """An indicator's name among words that are unknown, but not known to change its meaning."""
     spelled = words(header)
-    named = {name for word in spelled for name, _ in _known(word) if name in roles and roles[name].form == "reading"}
+    named = {name for word in spelled for name, _ in known_as(word) if name in roles and roles[name].form == "reading"}
     if len(named) != 1 or any(_is("decoy", word) for word in spelled):
         return Meaning()
     name = named.pop()

@@ -39,7 +39,7 @@ def interpret(table: Table, choices: Choices, indicators: Mapping[str, Indicator
     table = widen(table, indicators)
     context = Context(table, choices, roles_with(indicators), Findings(table))
     recognised = recognise(table, choices, context.roles, context.findings)
-    uses = [without_unit_as_attribute(context, use) for use in recognised]
+    uses = [without_unit_as_attribute(context, use, recognised) for use in recognised]
     kind = _kind(context, recognised)
     placed = _is_placed(context, kind, recognised)
     deliveries = []
@@ -85,6 +85,8 @@ def _is_placed(context: Context, kind: Kind, uses: list[Use]) -> bool:
     # Columns that nobody knows may be what places the rows, so the whole network takes only a table without them.
     whole_network = kind == "drivers" and present & _TRAFFIC_AND_CLIMATE
     if whole_network and not present & {"route", "district", "station", "latitude"}:
+        if uses[0].role == ATTRIBUTE:
+            return False
         dates = [context.table.columns[use.header] for use in uses if use.role in _DATES]
         return (
             len(set(zip(*(column.codes for column in dates), strict=True))) == len(context.table.rows)

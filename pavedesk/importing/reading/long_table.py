@@ -8,8 +8,7 @@ import pandas as pd
 
 from pavedesk.domain.errors import Refusal
 from pavedesk.domain.indicators import Indicator
-from pavedesk.importing.reading.headers import meaning
-from pavedesk.importing.reading.roles import Role
+from pavedesk.importing.reading.headers import key, known_as
 from pavedesk.importing.reading.table import Table
 
 _OWN_EXPORT = {"section_id", "route", "direction", "from_m", "to_m", "date", "indicator", "value"}
@@ -18,8 +17,8 @@ _MOST_INDICATORS = 60
 
 def widen(table: Table, indicators: Mapping[str, Indicator]) -> Table:
     """The table with a column for each indicator and unit that it names. Any other table comes back as it is."""
-    parts = dict.fromkeys(("indicator", "value", "unit"), Role(""))
-    found = {meaning(header, parts).role: header for header in reversed(table.columns)}
+    parts = ("indicator", "value", "unit")
+    found = {name: header for header in reversed(table.columns) for name, _ in known_as(key(header))}
     if not {"indicator", "value"} <= found.keys():
         return table
     names = table.columns[found["indicator"]].spread()

@@ -135,7 +135,7 @@ def _check_unit(context: Context, use: Use, written: np.ndarray, values: np.ndar
         return False
 
     if lacks_unit(column, use, role):
-        return ask(f"'{use.header}' has no unit that PaveDesk knows.", f"--unit {use.role}=UNIT")
+        return ask(f"The unit of {use.role} is not given in its header, '{use.header}'.", f"--unit {use.role}=UNIT")
     values = np.where(np.isnan(written), np.nan, values)
     stored, top = (quantile(values, column.counts, share) for share in (0.5, 0.95))
     many = column.counts[values > 0].sum() >= _MANY

@@ -12,7 +12,7 @@ from pavedesk.importing.reading.cells import Column
 
 _EXPONENT = r"([eE][-+]?\d{1,3})?"
 _PLAIN = rf"^-?(\d+\.?\d*|\.\d+){_EXPONENT}$"
-_WITH_UNIT = r"^(?P<number>[-+]?[\d.,' ]*\d\.?(?:[eE][-+]?\d+)?) ?(?P<unit>[\pL%°\"][\pL/.· ]*)?$"
+_WITH_UNIT = r"^(?P<number>[-+]?[\d.,' ]*\d\.?(?:[eE][-+]?\d+)?) ?(?P<unit>[A-Za-zµμ%°\"][A-Za-z/.· ]*)?$"
 # Groups of two are the Indian lakh and crore.
 _WRITTEN = {
     ".": rf"^[-+]?((\d+|[1-9]\d{{0,2}}((,\d\d)*([, ']\d{{3}})+))(\.\d*)?|\.\d+){_EXPONENT}$",
@@ -46,8 +46,11 @@ class Numbers:
 def parse(texts: pd.Series, typed: np.ndarray) -> Numbers:
     array = pa.array(texts)
     units = pd.Series("", index=texts.index, dtype="str")
+    if not pc.any(pc.match_substring_regex(array, r"\d")).as_py():
+        return Numbers(np.full(len(texts), np.nan), np.full(len(texts), np.nan), units)
     if not pc.all(pc.match_substring_regex(array, _PLAIN + "|^$")).as_py():
         array = pc.replace_substring(pc.replace_substring(array, "−", "-"), "’", "'")
+        array = pc.replace_substring_regex(array, r"(?i)^(km|mp)\.? ?([\d.,]+)$", r"\2 \1")
         parts = pc.extract_regex(array, _WITH_UNIT)
         array = pc.struct_field(parts, "number").fill_null("")
         units = pd.Series(pc.struct_field(parts, "unit").fill_null(""), dtype="str")

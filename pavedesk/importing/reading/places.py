@@ -18,6 +18,13 @@ _LONGEST_INTERVAL_M, _SHORTEST_INTERVAL_M = 75_000, 0.2  # of a typical row
 _ROUNDED_ID = r"^\d\.\d+[eE]\+\d+$"
 
 
+def classes(column: Column) -> pd.Series:
+    """Each row's class, in the commonest of its spellings: "LOCAL" and "Local." are "Local"."""
+    spellings = column.texts.iloc[np.lexsort((column.texts.rank(), -column.counts))]
+    usual = spellings.groupby(spellings.str.lower().str.rstrip(".")).transform("first")
+    return column.spread(usual.sort_index().where(column.has_value, ""))
+
+
 def names(column: Column) -> pd.Series:
     """Each row's id or name. One that a spreadsheet rounded to 1.23E+11 is lost, since others round to it too."""
     texts = column.texts.where(~column.matches(rf"(?i)^([-–—]|#?n/a|nan|<?null>?|#\w+[!?])$|{_ROUNDED_ID}"), "")
@@ -25,6 +32,21 @@ def names(column: Column) -> pd.Series:
     if decimals.any() and column.matches(r"^\d+[.,]0+$")[decimals].all() and not column.matches(r"^\d+$").any():
         texts = texts.str.replace(r"^(\d+)[.,]0+$", r"\1", regex=True)  # whole numbers that passed through floats
     return column.spread(texts)
+
+
+def section_ids(context: Context, ids: pd.Series, routes: pd.Series) -> pd.Series:
+    """Where each route has its own section 1, the ids alone would merge different roads."""
+    named = (ids != "") & (routes != "")
+    if context.choices.section_ids == "per-route":
+        return (routes + " " + ids).where(named, ids)
+    pairs = pd.DataFrame({"id": ids, "route": routes})[named].drop_duplicates()
+    pairs = pairs.assign(route=pairs["route"].str.lower().str.replace(r"[ _-]", "", regex=True)).drop_duplicates()
+    shared = pairs["id"].duplicated(keep=False)
+    if not context.choices.section_ids and shared.mean() > 0.3:  # a few are roads that were renumbered
+        text = f"Section ids such as '{pairs['id'][shared].iloc[0]}' stand on several routes."
+        option = "--section-ids per-route if each route numbers its own sections, or else --section-ids unique"
+        context.findings.ask(Question("section_ids", text, option, answers=("per-route", "unique")))
+    return ids
 
 
 def chainage(context: Context, ends: list[Use], uses: list[Use]) -> tuple[list[np.ndarray], str]:
@@ -52,7 +74,7 @@ def chainage(context: Context, ends: list[Use], uses: list[Use]) -> tuple[list[n
     named = " and ".join(f"'{header}'" for header in headers)
     if lacking:
         proposal = answers[0] if notation else _propose(context, written, uses)
-        text = f"The chainage in {named} has no unit that PaveDesk can use."
+        text = f"The unit of chainage is not given by {named}."
         context.findings.ask(Question("unit", text, "--unit chainage=UNIT", "chainage", answers, proposal))
     elif doubt := _contradiction(context, places, ends, uses):
         text = f"The chainage in {named} is said to be in {unit or 'km'}, but {doubt}. Check its unit."

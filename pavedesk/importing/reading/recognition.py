@@ -19,6 +19,8 @@ from pavedesk.importing.reading.table import Table
 
 CHOSEN = -2  # the rank of a role that the engineer gave
 
+_MAY_BE_WORKS = "(project|contract|scheme)?(description|type|scope)"
+
 
 @dataclass(frozen=True)
 class Use:
@@ -156,6 +158,8 @@ def _settle_by_context(uses: list[Use], table: Table, roles: Mapping[str, Role])
             return _as(use, ATTRIBUTE)  # on the day of the survey, which is no climate
         if use.role in ("month", "day") and ("year" not in present or "date" in present):
             return _as(use, ATTRIBUTE)
+        if use.role == "longitude" and "latitude" not in present:
+            return _as(use, ATTRIBUTE)  # "Long" is also short for longitudinal cracks
         if use.role == "thickness_mm" and not present & {"treatment", "treatment_class"}:
             return _as(use, ATTRIBUTE)
         if (
@@ -165,6 +169,17 @@ def _settle_by_context(uses: list[Use], table: Table, roles: Mapping[str, Role])
             and "section" not in present
         ):
             return _as(use, IGNORE)
+        if (
+            re.fullmatch(_MAY_BE_WORKS, key(use.stem))
+            and present & {"date", "year"}
+            and not surveyed
+            and not present & {"treatment", *DRIVERS}
+        ):
+            return (
+                use
+                if "road_class" in present or "pavement_type" in present
+                else replace(use, role="treatment", rank=REMARKED)
+            )
         if key(use.stem) == "entrydate" and not surveyed and "date" not in present and "treatment" in present:
             return _as(use, "date") if _within_the_year(table, use, uses) else use
         return use

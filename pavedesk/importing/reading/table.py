@@ -14,6 +14,7 @@ from pavedesk.importing.reading.numbers import decimal_mark
 
 _TITLE_ROWS, _HEADER_ROWS, _MOST_TABLES = 60, 3, 200
 _NUMBER = r"[-+]?[\d.,]*\d([-+/:.]\d+)*"
+_DATE_HEADER = r"(?i)year|dat(e|um)|^fy$|jahr|ann[eé]e|a[nñ]o|fecha|年份|日期"
 _NO_UNIT = r"(?i)[-–—]|[(\[].*[)\]]|units?:?|text|[dmy]{2,4}([-/.][dmy]{2,4})*|avg|average|mean|max|min"
 _SUMS = (
     "(grand |sub-? ?|overall |weighted )?(totals?|sum|average|avg|mean)|summe|gesamt|mittelwert|moyenne|promedio|totale"
@@ -140,7 +141,7 @@ def _continues(row: list[str], header: list[str]) -> bool:
     pairs = [(cell, above) for cell, above in zip(row, header, strict=True) if cell]
     own = [cell for cell, above in pairs if cell != above]
     for cell, above in pairs:
-        under_a_date = re.search(r"(?i)year|date|^fy$|jahr|ann[eé]e|a[nñ]o", above)
+        under_a_date = re.search(_DATE_HEADER, above)
         if cell != above and re.fullmatch(_NUMBER, cell) and (under_a_date or not _is_qualifier(cell)):
             return False
     if any(re.fullmatch(rf"{_NUMBER} ?\D+", cell) and not is_unit(cell) for cell in own):
@@ -148,7 +149,9 @@ def _continues(row: list[str], header: list[str]) -> bool:
     telling = [cell for cell in own if is_unit(cell) or _is_qualifier(cell) or names_a_role(cell)]
     fitting = [cell for cell in own if cell in telling or re.fullmatch(_NO_UNIT, cell)]
     first, above = next(((cell, above) for cell, above in zip(row, header, strict=True) if above), ("", ""))
-    unplaced = first in ("", above) or (first in fitting and not _is_qualifier(first) and len(fitting) == len(own))
+    unplaced = first in ("", above) or (
+        bool(re.fullmatch(f"{_NO_UNIT}|id|no\\.?|name|code", first)) and len(fitting) == len(own)
+    )
     has_units = any(is_unit(cell) and len(cell) > 1 and key(above) not in ("unit", "units") for cell, above in pairs)
     return bool(telling) and ((unplaced and len(fitting) * 2 >= len(own)) or has_units)
 
@@ -161,6 +164,10 @@ def _groups(row: list[str], below: list[str]) -> bool:
         return False
     if row[0] and below[0] and not merged and not any(row[2:]):
         return False
+    if names_a_role(row[0]) and any(row[1:2]) and not merged and not names_a_role(row[1]):
+        return False  # facts, such as Route | A1 | Date | 2021-05-03
+    if len(cells) == 1 and split_facet(cells[0])[1].when and any(re.search(_DATE_HEADER, cell) for cell in below):
+        return False  # a centred title with its year
     repeated = max(Counter(filter(None, below)).values(), default=0) > 1
     return merged or repeated or any(_is_qualifier(cell) or names_a_role(cell) or is_unit(cell) for cell in cells)
 
@@ -212,10 +219,12 @@ def _is_data(sheet: Sheet, body: np.ndarray, filled: np.ndarray) -> np.ndarray:
         among_numbers = total.any() and column.share(column.matches(r"^\d")) > 0.5
         data &= ~((leading & (total | (part & sparse))) | (total & among_numbers))
         leading &= ~column.filled[codes]
-    if filled[body].max() > 1:
-        last = np.flatnonzero(filled[body] > 1)[-1]
+    note_cells = 2 if np.median(filled[body]) > 4 else 1
+    if filled[body].max() > note_cells:
+        last = np.flatnonzero(filled[body] > note_cells)[-1]
         for position in range(last + 1, min(len(body), last + 200)):
             apart = body[position] - body[last] > position - last
             text = "".join(sheet.rows(body[position], body[position] + 1)[0])
-            data[position] &= not (apart or len(text.split()) > 3 or re.search(r"^[*#]|: ", text))
+            worded = filled[body[position]] == 1 and (len(text.split()) > 3 or re.search(r"^[*#]|: ", text))
+            data[position] &= not (apart or worded)
     return data

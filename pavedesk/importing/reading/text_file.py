@@ -49,7 +49,7 @@ def _decode(path: Path, encoding: str) -> str:
     allowed = [encoding] if encoding else _ENCODINGS
     found = from_bytes(path.read_bytes(), cp_isolation=allowed, threshold=100, preemptive_behaviour=False)
     best = min(found, key=lambda match: "utf_8" not in match.could_be_from_charset, default=None)
-    if best is None or "\x00" in str(best)[:1000]:
+    if best is None or str(best).count("\x00", 0, 1000) > min(1000, len(str(best))) // 5:
         raise Refusal(
             f"{path.name} is not text in {encoding or 'UTF-8, UTF-16 or Windows-1252'}. Save it as CSV UTF-8 or "
             "as an Excel workbook, or name its encoding with --encoding."

@@ -3,7 +3,7 @@
 import re
 import warnings
 import zipfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from itertools import zip_longest
 from pathlib import Path
 
@@ -12,6 +12,8 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, Shee
 from pavedesk.domain.errors import Refusal
 from pavedesk.domain.progress import Progress, share
 from pavedesk.importing.reading.cells import TYPED, Column, Sheet, cell_text, check_size
+
+Cell = tuple[int, int]  # row and column
 
 _FORMAT_ROWS = 300  # a column's number format is judged by its top
 _TELLING_FORMAT = rb'<xf [^>]*numFmtId="(9|10)"|formatCode="([^"]*%[^"]*|00+)"'
@@ -27,7 +29,9 @@ def read_workbook(path: Path, progress: Progress) -> list[Sheet]:
             for index, entry in enumerate(listed):
                 part = share(progress, index, len(listed))
                 part.report(0)
-                columns = _columns(path.name, book.get_sheet_by_name(entry.name), formats.get(entry.name, {}), part)
+                sheet = book.get_sheet_by_name(entry.name, load_merged_cells="ods" not in parts)
+                merges = () if "ods" in parts else sheet.merged_cell_ranges or ()
+                columns = _columns(path.name, sheet, merges, formats.get(entry.name, {}), part)
                 hidden = entry.visible != SheetVisibleEnum.Visible
                 sheets.append(Sheet(path.name, entry.name, columns, hidden=hidden, hides_percent="percent" in parts))
             return sheets
@@ -39,7 +43,7 @@ def read_workbook(path: Path, progress: Progress) -> list[Sheet]:
 
 
 def _inspect(path: Path) -> set[str]:
-    """Refuse what would unpack past the limits. Finds "formats" worth reading, or "percent" cells that cannot be."""
+    """Refuse what would unpack past the limits. Finds "ods", "formats" worth reading, or "percent" ones unseen."""
     if not zipfile.is_zipfile(path):
         return {"percent"}
     with zipfile.ZipFile(path) as archive:
@@ -54,8 +58,9 @@ def _inspect(path: Path) -> set[str]:
                 check_size(path.name, cells=int(corner[2]) * width)
         if "xl/styles.xml" in names:
             return {"formats"} if re.search(_TELLING_FORMAT, archive.read("xl/styles.xml")) else set()
-        unseen = "content.xml" not in names or b'value-type="percentage"' in archive.read("content.xml")
-        return {"percent"} if unseen else set()
+        if "content.xml" not in names:
+            return {"percent"}
+        return {"ods", "percent"} if b'value-type="percentage"' in archive.read("content.xml") else {"ods"}
 
 
 def _number_formats(path: Path) -> dict[str, dict[tuple[int, int], str]]:
@@ -85,10 +90,16 @@ def _as_shown(number_format: str) -> Callable[[object], str]:
     return cell_text
 
 
-def _columns(file: str, sheet: CalamineSheet, formats: dict[tuple[int, int], str], progress: Progress) -> list[Column]:
+def _columns(
+    file: str,
+    sheet: CalamineSheet,
+    merges: Iterable[tuple[Cell, Cell]],
+    formats: dict[tuple[int, int], str],
+    progress: Progress,
+) -> list[Column]:
     check_size(file, rows=sheet.height, columns=sheet.width)
     columns = [list(values) for values in zip_longest(*sheet.to_python(skip_empty_area=False), fillvalue="")]
-    for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
+    for (top, left), (bottom, _) in merges:
         # A cell merged downwards holds for each of its rows.
         if left < len(columns) and top < len(values := columns[left]):
             values[top : bottom + 1] = [values[top]] * len(values[top : bottom + 1])
