@@ -1,0 +1,111 @@
+"""From a problem to a programme, by any of the methods."""
+
+import numpy as np
+import pandas as pd
+
+from pavedesk.analysis.programme.condition import network_condition
+from pavedesk.analysis.programme.evidence import evidence_for
+from pavedesk.analysis.programme.menu import Menu, menu_of
+from pavedesk.analysis.programme.optimal import optimal
+from pavedesk.analysis.programme.problem import Problem
+from pavedesk.analysis.programme.programme import Gaps, Programme
+from pavedesk.analysis.programme.projects import ranked
+from pavedesk.analysis.programme.reasons import why_not
+from pavedesk.analysis.programme.rules import benefit_cost, worst_first
+from pavedesk.domain.errors import Refusal
+from pavedesk.domain.progress import SILENT, Part, Progress
+
+
+def free_money(problem: Problem) -> np.ndarray:
+    """What each year has left once its pinned and committed works are paid."""
+    if not problem.settings.budgets:
+        raise Refusal("There is no budget yet. Give one amount for every year, or one for each.")
+    budgets, currency = problem.settings.yearly_budgets, problem.catalogue.currency
+    over = [
+        f"in {year} by {cost - budget:,.0f} {currency} ({cost:,.0f} against {budget:,.0f})"
+        for year, cost, budget in zip(problem.years, problem.committed, budgets, strict=True)
+        if cost > budget
+    ]
+    if over:
+        raise Refusal(
+            f"Committed and pinned works alone exceed the budget {', and '.join(over)}. "
+            "Raise that budget, or move or remove some of those works."
+        )
+    return np.asarray(budgets - problem.committed)
+
+
+def solved(
+    problem: Problem, menu: Menu, money: np.ndarray, method: str, progress: Progress
+) -> tuple[np.ndarray, float | None]:
+    """A plan, and from the optimiser its upper bound."""
+    settings, years = problem.settings, np.arange(len(money))
+    if method == "worst-first":
+        weights = problem.stretches.total(problem.weights) / problem.stretches.total(problem.roads.length_m)
+        return worst_first(menu, money, weights), None
+    if method == "benefit-cost":
+        return benefit_cost(menu, money, settings.present_worth(years) / settings.price_level(years), progress), None
+    solution = optimal(menu, money, progress)
+    return solution.plan, solution.upper_bound
+
+
+def condition_in(problem: Problem, works: pd.DataFrame, year: int) -> dict[str, float]:
+    """`works` has `section, option` and the calendar `year`."""
+    return network_condition(problem.rated, works, year, problem.roads.length_m, problem.repair_cost)
+
+
+def plan_programme(problem: Problem, progress: Progress = SILENT) -> Programme:
+    money = free_money(problem)
+    menu = menu_of(problem, Part(progress, 0, 0.3))
+    plan, bound = solved(problem, menu, money, problem.settings.method, Part(progress, 0.3, 0.7))
+    evidence = evidence_for(problem, menu, plan, Part(progress, 0.7, 0.85))
+    projects, works = ranked(problem, evidence)
+    return Programme(
+        problem.settings,
+        problem.catalogue,
+        tuple(problem.choices),
+        problem.years[0],
+        {each.forecast.indicator.name: each.response for each in problem.rated},
+        projects,
+        works,
+        why_not(problem, menu, evidence, projects),
+        _by_year(problem, projects, works, Part(progress, 0.85, 1)),
+        float(menu.benefit[plan].sum()),
+        bound,
+        _gaps(problem),
+    )
+
+
+def _by_year(problem: Problem, projects: pd.DataFrame, works: pd.DataFrame, progress: Progress) -> pd.DataFrame:
+    works = works[["year", "option"]].assign(section=problem.network.positions(works["section_id"]))
+    rows = []
+    for number, year in enumerate(problem.years):
+        progress.report(number / len(problem.years), "Adding up the network")
+        own = projects[projects["year"] == year]
+        alone = {f"{name}_untreated": value for name, value in condition_in(problem, works[:0], year).items()}
+        money = {"budget": problem.settings.yearly_budgets[number], "committed": problem.committed[number]}
+        done = {"cost": own["cost"].sum(), "projects": len(own), "length_m": own["length_m"].sum()}
+        rows.append({"year": year, **money, **done, **condition_in(problem, works, year), **alone})
+    today = condition_in(problem, works[:0], surveyed := problem.network.latest_year)
+    start = {"year": surveyed, **today, **{f"{name}_untreated": value for name, value in today.items()}}
+    return pd.DataFrame([start, *rows], columns=list(rows[0]))
+
+
+def _gaps(problem: Problem) -> Gaps:
+    roads, sections = problem.roads, problem.network.sections
+    scored = {each.forecast.indicator.name for each in problem.rated}
+    placed = list(zip(problem.choices, problem.chosen_sections, strict=True))
+    return Gaps(
+        sections=len(sections),
+        stretches=len(problem.stretches),
+        no_forecast=int((problem.survey_year == 0).sum()),
+        no_length=int(roads.length_assumed.sum()),
+        assumed_length_m=float(roads.length_m[roads.length_assumed].max(initial=0)),
+        no_lanes=int(roads.lanes_assumed.sum()),
+        no_traffic=int(roads.traffic_assumed.sum()),
+        no_chainage=int(sections["from_m"].isna().sum()),
+        recorded=int((roads.paved >= problem.years[0]).sum()),
+        surfaces={name: problem.catalogue.surface(name) for name in sorted(sections["pavement_type"].unique())},
+        unscored=tuple(name for name in problem.network.measured if name not in scored),
+        lost_choices=tuple(choice for choice, found in placed if not len(found)),
+        untimely_choices=tuple(c for c, found in placed if len(found) and c.is_works and c.year not in problem.years),
+    )

@@ -1,0 +1,175 @@
+"""Why this, why now, what a delay costs, and why not. A reason holds no length or reading, so it suits any units."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pavedesk.analysis.programme.evidence import Evidence
+from pavedesk.analysis.programme.menu import Menu, best_of
+from pavedesk.analysis.programme.problem import Problem
+from pavedesk.analysis.programme.score import condition_word
+from pavedesk.domain.network import PLACE
+
+_TEXTS = ("why_this", "why_now", "delay", "caution")
+
+
+def reasons_for(problem: Problem, projects: pd.DataFrame, options: pd.DataFrame, stretches: pd.Series) -> pd.DataFrame:
+    """`options` holds the sums of the evidence over each project's stretches, of which there are `stretches`."""
+    line, option = np.arange(len(projects)), projects["option"].to_numpy()
+    benefit, cost, cost_later = (options[name].to_numpy("float64") for name in ("benefit", "cost", "cost_later"))
+    is_open, due_later = (options[name].to_numpy() == stretches.to_numpy()[:, None] for name in ("open", "due_later"))
+    is_open[line, option] = False
+    ratio = np.where(is_open & (benefit > 0), benefit / cost, -1)
+    rival = ratio.argmax(axis=1)
+    # If the road would by then be past this treatment, a delay means the cheapest of the heavier ones.
+    own_later = cost_later[line, option]
+    heavier = np.where(due_later & (cost_later > own_later[:, None]), cost_later, np.inf)
+    missed = ~due_later[line, option] & np.isfinite(heavier).any(axis=1) & (projects["choice"] < 0).to_numpy()
+    instead = np.where(missed, heavier.argmin(axis=1), option)
+    facts = projects.assign(
+        rival=np.where(ratio[line, rival] > 0, rival, -1),
+        rival_benefit=benefit[line, rival] / benefit[line, option].clip(1e-12),
+        rival_cost=cost[line, rival] / cost[line, option],
+        instead=instead,
+        delay_cost=cost_later[line, instead] - cost[line, option],
+        delay_benefit=(projects["benefit"] - projects["benefit_later"]).mask(missed),
+    )
+    worded = (_why_this, _why_now, _delay, _caution)
+    texts = [[word(problem, project) for word in worded] for project in facts.itertuples()]
+    table = pd.DataFrame(texts, index=projects.index, columns=_TEXTS, dtype="str")
+    reason = pd.array([" ".join(filter(None, parts)) for parts in texts], dtype="str")
+    return table.assign(reason=reason, delay_cost=facts["delay_cost"], delay_benefit=facts["delay_benefit"])
+
+
+def _times(ratio: float) -> str:
+    return f"{ratio:.1f} times" if ratio >= 1.05 else f"{ratio:.0%} of"
+
+
+def _why_this(problem: Problem, project: Any) -> str:
+    if project.choice >= 0:
+        return str(problem.choices[project.choice].sentence)
+    indicator = problem.rated[project.worst].forecast.indicator
+    state = f"{indicator.label} will be {condition_word(project.score)} (score {int(project.score)})"
+    state += " after its earlier works" * project.again
+    if project.rival < 0:
+        return f"{state}, and no other treatment suits."
+    rival = problem.catalogue.treatments[project.rival].name
+    return (
+        f"{state}. {rival} would give {_times(project.rival_benefit)} the benefit "
+        f"for {_times(project.rival_cost)} the cost."
+    )
+
+
+def _why_now(problem: Problem, project: Any) -> str:
+    if project.choice >= 0:
+        return ""
+    if project.instead != project.option:
+        return "It is the last year in which this treatment will do."
+    if project.year == 0:
+        return "It is due already."
+    if not project.was_due:
+        return "It is not yet due a year earlier."
+    if not project.was_open:
+        return "Earlier works, or a deferral, rule out the year before."
+    if problem.settings.method == "worst-first":
+        return "Earlier years' money goes to worse roads."
+    if project.benefit_sooner <= project.benefit:
+        return "It would gain less a year earlier."
+    return "Earlier years' money does more elsewhere."
+
+
+def _delay(problem: Problem, project: Any) -> str:
+    money = f"{project.delay_cost:,.0f} {problem.catalogue.currency}".rstrip()
+    if project.instead != project.option:
+        return f"A year's delay would call for {problem.catalogue.treatments[project.instead].name}, at {money} more."
+    lost = project.delay_benefit / project.benefit if project.benefit > 0 else 0
+    loss = f"lose {lost:.0%} of the benefit" if lost >= 0.005 else "lose next to no benefit"
+    return f"A year's delay would {loss}" + (f" and cost {money} more." if project.delay_cost > 0 else ".")
+
+
+def _caution(problem: Problem, project: Any) -> str:
+    if project.old_survey:
+        return f"Old survey ({project.survey_year:.0f}): survey it again before you spend."
+    return ""
+
+
+def why_not(problem: Problem, menu: Menu, evidence: Evidence, projects: pd.DataFrame) -> pd.DataFrame:
+    """The place and `reason` of each section that gets no works."""
+    stretches, count = problem.stretches, len(problem.network.sections)
+    idle = np.setdiff1d(np.arange(len(stretches)), evidence.works["stretch"])
+    texts = [
+        "It has no forecast, because it has no reading of an indicator that is forecast and has a limit.",
+        "Its last survey is old, and the settings leave such sections out. Survey it again.",
+        "It was paved later than the road on both sides, so projects pass over it.",
+        "It is too short to let, between changes of pavement type or your own choices. Pin it to plan it.",
+        *_idle_reasons(problem, menu, evidence, idle, projects),
+    ]
+    code = np.where(problem.survey_year == 0, 0, 1)
+    code[stretches.passed_over], code[stretches.too_short], code[stretches.sections] = 2, 3, -1
+    sections, owner = stretches.members(idle)
+    code[sections] = 4 + owner
+    left = np.arange(count)[code >= 0]
+    same, distinct = pd.factorize(pd.Series(texts, dtype="str"))
+    places = problem.network.sections[PLACE].take(left).reset_index(drop=True)
+    return places.assign(
+        old_survey=problem.old_survey[left], reason=pd.Categorical.from_codes(same[code[left]], distinct)
+    )
+
+
+def _idle_reasons(
+    problem: Problem, menu: Menu, evidence: Evidence, idle: np.ndarray, projects: pd.DataFrame
+) -> list[str]:
+    stretches, settings, last = problem.stretches, problem.settings, problem.years[-1]
+    money = settings.yearly_budgets - problem.committed
+    singles = np.flatnonzero(menu.parent == menu.nothing[menu.stretch])
+    singles = singles[menu.cost[0, singles] > 0]
+    value = 1000 * menu.benefit[singles] / menu.cost[0, singles]
+    # A work that no year can pay for is named only where there is no other.
+    best = best_of(menu.stretch[singles], np.where(menu.cost[0, singles] <= money[menu.year[0, singles]], value, -1))
+    offers = pd.DataFrame(
+        {name: getattr(menu, name)[0, singles[best]] for name in ("option", "year", "cost")} | {"value": value[best]},
+        index=menu.stretch[singles[best]],
+    )
+    facts = offers.reindex(idle).assign(
+        ruling=stretches.first(problem.ruling)[idle],
+        suited=stretches.first(problem.roads.suits)[idle].any(axis=1),
+        paved=stretches.reduce(np.maximum, problem.roads.paved)[idle],
+        due=evidence.due[idle],
+        score=evidence.score[idle],
+    )
+    free = projects[projects["status"] == ""]
+    usual = free.groupby("year")["value"].median().to_dict()
+
+    def worded(road: Any) -> str:
+        choice = problem.choices[road.ruling] if road.ruling >= 0 else None
+        if choice and (choice.year is None or choice.year > last):
+            return choice.sentence
+        return (f"{choice.sentence} " if choice else "") + unfunded(road)
+
+    def unfunded(road: Any) -> str:
+        if not road.suited:
+            return "No treatment in the catalogue is for its type of pavement."
+        if not road.due:
+            state = f"{condition_word(road.score)} (score {int(road.score)})"
+            return f"It meets no treatment's trigger by {last}, when it will be {state}."
+        if np.isnan(road.cost):
+            if road.paved > problem.years[0] - problem.catalogue.waits.max():
+                return f"Part or all of it was paved in {road.paved}, too recently for the treatments that it is due."
+            return "The treatments that it is due would gain nothing, or come too soon after other works."
+        year = problem.years[int(road.year)]
+        works = f"{problem.catalogue.treatments[int(road.option)].name} in {year}"
+        if road.cost > money[int(road.year)]:
+            return f"{works} would cost {road.cost:,.0f}, and nothing that it is due fits in one year's budget."
+        if settings.method == "worst-first":
+            return f"The budget is used up by worse roads. Its best option is {works}, for {road.cost:,.0f}."
+        text = (
+            f"The budget does more elsewhere. Its best option, {works}, gives {_figure(road.value)} benefit per 1,000"
+        )
+        return text + (f"; that year's middle project gives {_figure(usual[year])}." if year in usual else ".")
+
+    return [worded(road) for road in facts.itertuples()]
+
+
+def _figure(value: float) -> str:
+    return np.format_float_positional(value, precision=2, fractional=False, trim="-")

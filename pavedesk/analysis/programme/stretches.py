@@ -1,0 +1,117 @@
+"""Cutting the network into stretches: neighbouring sections, alike and long enough to let, that are treated whole."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+_LONGEST_GAP_M = 100.0  # a project runs on across a bridge, or a few sections that it passes over
+_SLACK_M = 0.01
+
+
+@dataclass(frozen=True, eq=False)
+class Stretches:
+    sections: np.ndarray  # positions, stretch after stretch, along each road
+    starts: np.ndarray  # where in `sections` each stretch begins
+    follows: np.ndarray  # whether each stretch adjoins the one before it
+    passed_over: np.ndarray  # sections left out: a short piece, paved later than the road on both sides
+    too_short: np.ndarray  # sections left out: a piece of a longer road that cannot reach the least length
+
+    def __len__(self) -> int:
+        return len(self.starts)
+
+    @cached_property
+    def sizes(self) -> np.ndarray:
+        return np.diff(self.starts, append=len(self.sections))
+
+    def total(self, values: np.ndarray) -> np.ndarray:
+        """Sums by stretch, of values whose first axis is the section."""
+        return self.reduce(np.add, values)
+
+    def reduce(self, how: np.ufunc, values: np.ndarray) -> np.ndarray:
+        return np.asarray(how.reduceat(values[self.sections], self.starts) if len(self) else values[:0])
+
+    def first(self, values: np.ndarray) -> np.ndarray:
+        return np.asarray(values[self.sections[self.starts]])
+
+    def members(self, stretches: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The sections of these stretches, and for each its place in `stretches`."""
+        sizes = self.sizes[stretches]
+        owner = np.arange(len(stretches)).repeat(sizes)
+        return self.sections[(self.starts[stretches] - (sizes.cumsum() - sizes))[owner] + np.arange(len(owner))], owner
+
+
+def cut_stretches(places: pd.DataFrame, traits: np.ndarray, least_m: float) -> Stretches:
+    """`places` is indexed by section position. `traits` is [row of places, trait]: cuts fall where these change most.
+
+    Besides the chainage and `length_m`, `places` has `kind`, which a stretch never mixes, `paved`, a year, and
+    `fixed`, true where the engineer has ordered works, which are planned however short they are.
+    """
+    low, high = np.sort(places[["from_m", "to_m"]].to_numpy(), axis=1).T
+    road = places.groupby(["route", "direction", "lane"]).ngroup().to_numpy()
+    order = np.lexsort((low, road))
+    names = ("length_m", "kind", "paved", "fixed")
+    length, kind, paved, fixed = (places[name].to_numpy()[order] for name in names)
+    section, low, high, road, traits = (
+        places.index.to_numpy()[order],
+        low[order],
+        high[order],
+        road[order],
+        traits[order],
+    )
+
+    longest_gap = min(_LONGEST_GAP_M, least_m / 5) + _SLACK_M
+    gap = low[1:] - high[:-1]
+    joined = (road[1:] == road[:-1]) & (gap <= longest_gap) & (gap > -np.minimum(length[1:], length[:-1]) / 2)
+    run = _numbered(joined, len(section))
+    passed = _newer_islands(run, paved, length, longest_gap) & ~fixed
+    kept = np.flatnonzero(~passed)
+
+    piece = _numbered((np.diff(run[kept]) == 0) & (np.diff(kind[kept]) == 0), len(kept))
+    enough = np.bincount(piece, length[kept])[piece] >= least_m - _SLACK_M
+    # A road that is shorter than the least length as a whole, or has no chainage, can only be let as it is.
+    alone = np.bincount(run[kept], length[kept])[run[kept]] < least_m - _SLACK_M
+    lettable = enough | alone | fixed[kept]
+    too_short, kept, piece = kept[~lettable], kept[lettable], piece[lettable]
+
+    starts = np.flatnonzero(_cuts(np.diff(piece, prepend=-1) != 0, length[kept], traits[kept], least_m))
+    before, first = kept[starts - 1], kept[starts]
+    follows = (starts > 0) & (run[before] == run[first]) & (low[first] - high[before] <= longest_gap)
+    return Stretches(section[kept], starts, follows, section[passed], section[too_short])
+
+
+def _numbered(continues: np.ndarray, count: int) -> np.ndarray:
+    """A rising code for each of `count` rows, from whether each but the first continues the one before."""
+    return np.asarray(np.append(0, np.cumsum(~continues))[:count])
+
+
+def _newer_islands(run: np.ndarray, paved: np.ndarray, length: np.ndarray, longest: float) -> np.ndarray:
+    """Short pieces that were paved later than both neighbours. In a stretch, they would hold all of it back."""
+    spell = _numbered((np.diff(run) == 0) & (np.diff(paved) == 0), len(run))
+    first = np.flatnonzero(np.diff(spell, prepend=-1))
+    same_road, step = np.diff(run[first]) == 0, np.diff(paved[first])
+    island = np.append(False, same_road & (step > 0)) & np.append(same_road & (step < 0), False)
+    return np.asarray((island[: len(first)] & (np.bincount(spell, length) <= longest))[spell])
+
+
+def _cuts(opens: np.ndarray, length: np.ndarray, traits: np.ndarray, least_m: float) -> np.ndarray:
+    """Split every piece where its two sides differ most, until no split would leave both sides long enough."""
+    opens, least_m = opens.copy(), least_m - _SLACK_M
+    opens[1:] |= (length[1:] >= least_m) & (length[:-1] >= least_m)
+    metres = np.append(0, np.cumsum(length))
+    sums = np.vstack([np.zeros(traits.shape[1]), np.cumsum(traits * length[:, None], axis=0)])
+    rows = np.flatnonzero(~opens)
+    while len(rows):
+        bounds = np.append(np.flatnonzero(opens), len(opens))
+        piece = np.searchsorted(bounds, rows) - 1
+        start, end = bounds[piece], bounds[piece + 1]
+        left, right = metres[rows] - metres[start], metres[end] - metres[rows]
+        possible = (left >= least_m) & (right >= least_m)
+        rows, piece, start, end, left, right = (each[possible] for each in (rows, piece, start, end, left, right))
+        contrast = (sums[rows] - sums[start]) / left[:, None] - (sums[end] - sums[rows]) / right[:, None]
+        # The constant halves a uniform road, which would otherwise be pared from one end.
+        gain = left * right / (left + right) * ((contrast**2).sum(axis=1) + 1e-3)
+        opens[rows[pd.Series(gain).groupby(piece).idxmax().to_numpy("int64")]] = True
+        rows = rows[~opens[rows]]
+    return opens

@@ -1,0 +1,117 @@
+"""What a programme does for the network, and what it spends."""
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+
+from pavedesk.analysis.programme.programme import BudgetStudy, Programme
+from pavedesk.charts.canvas import Colours, Drawing, caption, dashed, legend, year_axis
+
+_SIZES = ((1e9, "billion"), (1e6, "million"), (1e3, "thousand"))
+
+
+def programme_charts(programme: Programme, study: BudgetStudy | None) -> dict[str, Drawing]:
+    charts: dict[str, Drawing] = {
+        "condition": partial(draw_condition, programme=programme),
+        "backlog": partial(draw_backlog, programme=programme),
+        "spending": partial(draw_spending, programme=programme),
+    }
+    if study:
+        charts["budgets"] = partial(draw_budgets, programme=programme, study=study)
+    return charts
+
+
+def _money_scale(programme: Programme, largest: float) -> tuple[float, str]:
+    size, word = next(((size, word) for size, word in _SIZES if largest >= 2 * size), (1.0, ""))
+    return size, f"{word} {programme.catalogue.currency}".strip()
+
+
+def _line(plot: Any, colour: str, x: np.ndarray, y: np.ndarray) -> Any:
+    pen = pg.mkPen(colour, width=2.5)
+    plot.plot(x, y, pen=pen, symbol="o", symbolSize=6, symbolBrush=colour, symbolPen=None, antialias=True)
+    return pg.PlotDataItem(pen=pen)
+
+
+def _with_and_without(plot: Any, colours: Colours, programme: Programme, name: str, size: float = 1.0) -> np.ndarray:
+    table = programme.by_year
+    years, values = table["year"].to_numpy(), table[[name, f"{name}_untreated"]].to_numpy() / size
+    entries = {
+        "With the programme": _line(plot, colours.accent, years, values[:, 0]),
+        "With no works": plot.plot(years, values[:, 1], pen=dashed(colours.poor, 2), antialias=True),
+    }
+    _years(plot, years[0] - 0.4, years[-1] + 0.4)
+    legend(plot, colours, entries)
+    return np.asarray(values)
+
+
+def _years(plot: Any, first: float, last: float) -> None:
+    """Few enough to fit a narrow chart."""
+    year_axis(plot, first, last)
+    plot.getAxis("bottom").setStyle(hideOverlappingLabels=False)
+    years = range(int(np.ceil(first)), int(last) + 1)
+    plot.getAxis("bottom").setTicks([[(year, str(year)) for year in years[:: (len(years) + 6) // 7]]])
+
+
+def _score_range(plot: Any, scores: np.ndarray) -> None:
+    plot.setYRange(max(10 * (np.min(scores) // 10) - 10, 0), min(10 * (np.max(scores) // 10) + 10, 100), padding=0.03)
+
+
+def draw_condition(plot: Any, colours: Colours, *, programme: Programme) -> None:
+    _score_range(plot, _with_and_without(plot, colours, programme, "score"))
+    caption(plot, colours, title="Network condition", y="Mean score (100 is new)")
+
+
+def draw_backlog(plot: Any, colours: Colours, *, programme: Programme) -> None:
+    size, unit = _money_scale(programme, programme.by_year["backlog_untreated"].max())
+    plot.setYRange(0, _with_and_without(plot, colours, programme, "backlog", size).max() or 1, padding=0.04)
+    caption(plot, colours, title="Backlog: repairing all that is past a limit", y=unit)
+
+
+def draw_spending(plot: Any, colours: Colours, *, programme: Programme) -> None:
+    years, budgets = np.array(programme.years), programme.settings.yearly_budgets
+    size, unit = _money_scale(programme, budgets.max())
+    base, entries = np.zeros(len(years)), {}
+    for option, treatment in enumerate(programme.catalogue.treatments):
+        own = programme.projects[programme.projects["treatment"] == treatment.name]
+        if not len(own):
+            continue
+        height = own.groupby("year")["cost"].sum().reindex(years, fill_value=0).to_numpy() / size
+        bars, colour = {"x": years, "width": 0.75, "y0": base, "height": height}, colours.series(option)
+        plot.addItem(pg.BarGraphItem(**bars, brush=colour, pen=pg.mkPen(colours.paper, width=1)))
+        entries[treatment.name] = pg.ScatterPlotItem(symbol="s", size=12, brush=colour, pen=None)
+        base = base + height
+    steps = np.column_stack([years - 0.5, years + 0.5]).ravel()
+    entries["Budget"] = plot.plot(steps, budgets.repeat(2) / size, pen=dashed(colours.ink, 1.5))
+    plot.setYRange(0, 1.06 * budgets.max() / size or 1, padding=0)
+    _years(plot, years[0] - 0.6, years[-1] + 0.6)
+    caption(plot, colours, title="Spending, stacked in the order of the key", y=unit)
+    legend(plot, colours, entries, columns=2)
+
+
+def draw_budgets(plot: Any, colours: Colours, *, programme: Programme, study: BudgetStudy) -> None:
+    table, today = study.budgets, programme.by_year["score"].iat[0]
+    size, unit = _money_scale(programme, table["budget"].max())
+    budgets, scores = table["budget"].to_numpy() / size, table["score"].to_numpy()
+    _line(plot, colours.accent, budgets, scores)
+    for share, text in ((0.8, "−20%"), (1.0, "Plan"), (1.2, "+20%")):
+        at = int(np.flatnonzero(table["share"] == share)[0])
+        note = pg.TextItem(text, color=colours.ink, anchor=(0.5, -0.1))
+        note.setPos(budgets[at], scores[at])
+        plot.addItem(note)
+    plot.addItem(pg.InfiniteLine(today, angle=0, pen=dashed(colours.muted, 1.5)))
+    entries = {
+        f"In {programme.years[-1]}": pg.PlotDataItem(pen=pg.mkPen(colours.accent, width=2.5)),
+        "Today": pg.PlotDataItem(pen=dashed(colours.muted, 1.5)),
+    }
+    _score_range(plot, np.append(scores, today))
+    plot.setXRange(0, budgets.max() or 1, padding=0.04)
+    caption(
+        plot,
+        colours,
+        title="Outcome against budget",
+        x=f"Budget a year ({unit})" if unit else "Budget a year",
+        y="Mean score",
+    )
+    legend(plot, colours, entries)

@@ -1,0 +1,95 @@
+"""Everything that a programme took for granted, and the data, models and settings that made it."""
+
+from collections.abc import Iterable
+
+from pavedesk.analysis.programme.courses import RESIDUAL_YEARS
+from pavedesk.analysis.programme.programme import Programme
+from pavedesk.analysis.programme.score import AS_NEW, AT_GOOD, AT_LIMIT
+from pavedesk.analysis.programme.settings import METHODS
+from pavedesk.domain.units import shown_unit
+from pavedesk.reports.programme.report import Report
+from pavedesk.reports.programme.summary import counted, length_text
+
+_MOST_TYPES = 12
+
+
+def budget_text(programme: Programme) -> str:
+    amounts = programme.settings.yearly_budgets
+    if len(set(amounts)) == 1:
+        return f"{programme.money(amounts[0])} a year"
+    return "; ".join(f"{year}: {programme.money(a)}" for year, a in zip(programme.years, amounts, strict=True))
+
+
+def assumptions(report: Report) -> dict[str, str]:
+    programme, units = report.programme, report.units
+    settings, gaps = programme.settings, programme.gaps
+
+    def labels(names: Iterable[str]) -> str:
+        return ", ".join(report.indicators[name].label if name in report.indicators else name for name in names)
+
+    def lacking(count: int, what: str, instead: str) -> str:
+        who = "No section has" if count == gaps.sections else f"{count:,} of {gaps.sections:,} sections lack"
+        return f" {who} {what}: {instead}." if count else ""
+
+    width_unit, per_metre = shown_unit("m", units)
+    bound = (
+        " The upper bound holds for every programme that treats these stretches whole, within the same budgets, "
+        "triggers, spacing and choices. It says how well the model is solved, not how true the model is."
+    )
+    return {
+        "Method": f"{METHODS[settings.method]}. Modelled benefit {programme.benefit:,.0f}"
+        + ("." if programme.upper_bound is None else f", upper bound {programme.upper_bound:,.0f}.{bound}"),
+        "Budget": f"{budget_text(programme)}. Money that is not spent in its year lapses.",
+        "Prices": f"Unit costs are those of {programme.first_year}, "
+        + (f"and rise by {100 * settings.inflation:g}% a year." if settings.inflation else "with no inflation.")
+        + f" Benefit is discounted at {100 * settings.discount:g}% a year.",
+        "Condition score": f"An indicator scores {AS_NEW} when new, {AT_GOOD} at the edge of good, {AT_LIMIT} at the "
+        f"limit, and 0 far past it. A road's score is the mean of those that it has of: {labels(programme.responses)}. "
+        "Triggers look at its worst."
+        + (f" Left out, having no forecast or no limit: {labels(gaps.unscored)}." if gaps.unscored else ""),
+        "Benefit": "The points of score gained over doing nothing, averaged over the forecast's spread, for each "
+        f"kilometre and year, weighted for traffic. The {RESIDUAL_YEARS} years after the programme count as its "
+        "residual value.",
+        "Poor, and backlog": "A road is poor when two indicators, or its only one, are past the limit. The backlog is "
+        "the expected cost of the cheapest full repair of every section with any indicator past its limit, at the "
+        f"prices of {programme.first_year}.",
+        "Traffic": f"Twice the traffic counts {2**settings.traffic_power:.2g} times as much."
+        + lacking(gaps.no_traffic, "a traffic count", "each counts as a typical road"),
+        "Quantities": f"Costs are by length and lanes, a lane being {settings.lane_width_m * per_metre:.3g} "
+        f"{width_unit} wide."
+        + lacking(gaps.no_lanes, "lanes or a width", f"{settings.lanes:g} lanes are assumed")
+        + lacking(gaps.no_length, "a length", f"{length_text(gaps.assumed_length_m, units)} is assumed"),
+        "Projects": f"The sections form {gaps.stretches:,} stretches, each treated whole, with at most "
+        f"{counted(settings.most_works, 'treatment')} besides pinned and committed ones. Where chainage allows, a "
+        f"stretch is at least {length_text(settings.project_length_m, units)} long; shorter projects are marked."
+        + lacking(gaps.no_chainage, "chainage", "their neighbours are unknown, so each is let alone"),
+        "Past works": "A treatment keeps its spacing from recorded works, from works inferred from the surveys, and "
+        "from construction. "
+        + ("Sections with an old survey are left out." if settings.skip_old_surveys else "Old surveys are marked."),
+        "Pavement types": _types(gaps.surfaces),
+    }
+
+
+def _types(surfaces: dict[str, str]) -> str:
+    lines = []
+    for surface in sorted(set(surfaces.values()), key=lambda name: (not name, name)):
+        names = [name or "(none given)" for name, its in surfaces.items() if its == surface]
+        more = f", and {len(names) - _MOST_TYPES} more" if len(names) > _MOST_TYPES else ""
+        lines.append(f"{surface.capitalize() or 'Taken to be asphalt'}: {', '.join(names[:_MOST_TYPES])}{more}.")
+    return " ".join(lines)
+
+
+def made_from(report: Report) -> str:
+    """The record in one line, for a format that has no room for more."""
+    programme, settings = report.programme, report.programme.settings
+    models = [f"{topic} {text.split('. ')[0]}" for topic, text in report.about.items() if topic.endswith("forecast")]
+    parts = [
+        *report.notes,
+        report.status,
+        f"Project {report.project}, made {report.about['Made']}",
+        f"Data: {report.about['Data']}",
+        *(model.replace(": forecast Method:", " forecast:") for model in models),
+        f"Method {settings.method}, budget {budget_text(programme)}, inflation {100 * settings.inflation:g}%, "
+        f"discount {100 * settings.discount:g}%, least project {settings.project_length_m:g} m",
+    ]
+    return ". ".join(part.rstrip(".") for part in parts) + "."

@@ -1,0 +1,79 @@
+"""The programme as a report for a director."""
+
+from dataclasses import replace
+
+from PySide6.QtGui import QPageSize
+
+from pavedesk.reports.programme import sheets
+from pavedesk.reports.programme.assumptions import assumptions
+from pavedesk.reports.programme.pages import Pages
+from pavedesk.reports.programme.pictures import draw_all
+from pavedesk.reports.programme.report import Report, Sketch
+from pavedesk.reports.programme.summary import cautions, counted, findings, headline
+
+MOST_LISTED = 200  # a state's thousands of projects belong in the workbook
+_REASONS = ("why_this", "why_now", "delay")
+
+
+def document(report: Report, sketch: Sketch) -> bytes:
+    drawn = draw_all(report, sketch)
+    programme, units, catalogue = report.programme, report.units, report.programme.catalogue
+    size = QPageSize.PageSizeId.Letter if units == "us" else QPageSize.PageSizeId.A4
+    footer = " ".join([f"{report.project}. {report.title}. {report.status}.", *report.notes])
+    pages = Pages(f"{report.project}: {report.title}", footer, size)
+
+    pages.heading(report.title, size=20)
+    pages.note(f"{report.project}. {report.status}. Made {report.about['Made']}.")
+    pages.heading(headline(programme, units), size=11)
+    for text in findings(programme, report.study):
+        pages.paragraph(text)
+    for text in (*report.notes, *cautions(programme, units)):
+        pages.caution(text)
+    pages.paragraph("")
+    pages.pictures([png for name, png in drawn.items() if name != "map"])
+    pages.note("The condition score is 100 for a new road, 80 at the edge of good and 40 at the agency's limit.")
+
+    pages.heading("Year by year", room=180)
+    pages.table(sheets.year_sheet(programme, units))
+    if len(programme.projects):
+        pages.heading("By treatment")
+        pages.table(sheets.treatment_sheet(programme, units))
+    if report.study:
+        pages.heading(f"The network in {programme.years[-1]} under other budgets")
+        pages.table(sheets.budget_sheet(report.study, catalogue))
+        pages.heading("Under each method, with the same budget")
+        pages.table(sheets.method_sheet(report.study, catalogue))
+        pages.note(sheets.METHODS_NOTE)
+    if len(programme.projects):
+        pages.heading("Where the works are", room=pages.points_for(drawn["map"]))
+        pages.pictures([drawn["map"]], across=1)
+        _add_projects(pages, report)
+    if programme.choices:
+        pages.heading("The engineer's own decisions", room=40)
+        pages.table(sheets.choice_sheet(programme.choices, catalogue, units))
+
+    pages.heading("Assumptions", room=300)
+    pages.definitions(assumptions(report))
+    pages.heading("The treatments on offer")
+    pages.table(sheets.catalogue_sheet(catalogue, report.indicators, units))
+    if len((effects := sheets.effect_sheet(programme, report.indicators)).table):
+        pages.heading("What each is taken to do")
+        pages.table(effects)
+    pages.heading("Data and forecasts")
+    pages.definitions(report.about)
+    return pages.finish()
+
+
+def _add_projects(pages: Pages, report: Report) -> None:
+    sheet = sheets.project_sheet(report.programme, report.units, report.done)
+    columns = [column for column in sheet.columns if column.key not in ("year", *_REASONS)]
+    years = sheet.table.groupby("year")
+    each = len(sheet.table) if len(sheet.table) <= MOST_LISTED else MOST_LISTED // years.ngroups
+    for year, projects in years:
+        cost = report.programme.money(projects["cost"].sum())
+        pages.heading(f"Projects in {year}: {counted(len(projects), 'project')}, {cost}", size=11, room=70)
+        if len(projects) > each:
+            pages.note(f"These are the first {each} by rank. The workbook lists them all.")
+        listed = projects[:each]
+        remarks = [" ".join(filter(None, texts)) for texts in listed[[*_REASONS, "caution"]].itertuples(index=False)]
+        pages.table(replace(sheet, table=listed, columns=columns), remarks)

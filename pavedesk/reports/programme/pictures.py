@@ -1,0 +1,62 @@
+"""The programme's charts and map as PNG pictures, drawn with no window and no display."""
+
+import sys
+from functools import partial
+
+import pyqtgraph as pg
+from PySide6.QtCore import QBuffer, QRectF, QSize, Qt
+from PySide6.QtGui import QImage, QPainter
+from PySide6.QtWidgets import QApplication
+
+from pavedesk.charts.canvas import Canvas, Drawing
+from pavedesk.charts.programme import programme_charts
+from pavedesk.charts.programme_map import draw_works_map, rows_needed
+from pavedesk.reports.programme.report import CHART_SIZE, MAP_SIZE, SHARPNESS, Report, Sketch
+
+_PER_METRE = round(96 / 0.0254)  # a spreadsheet sizes a picture by its resolution
+
+
+def start_qt() -> None:
+    if QApplication.instance() is None:
+        # Elsewhere a display is always at hand, and only its own platform finds the system's fonts.
+        QApplication(["pavedesk", *(("-platform", "offscreen") if sys.platform == "linux" else ())])
+
+
+def draw_all(report: Report, sketch: Sketch) -> dict[str, bytes]:
+    start_qt()
+    programme = report.programme
+    drawn = {name: _png(drawing, CHART_SIZE) for name, drawing in programme_charts(programme, report.study).items()}
+    drawing = partial(draw_works_map, programme=programme, plan=sketch.plan, works=sketch.works, units=report.units)
+    rows = rows_needed(sketch.plan, len(programme.years))
+    height = min(MAP_SIZE[1], 150 + 26 * rows) if rows else MAP_SIZE[1]
+    return drawn | {"map": _png(drawing, (MAP_SIZE[0], height))}
+
+
+def _png(drawing: Drawing, size: tuple[int, int]) -> bytes:
+    canvas = Canvas()
+    canvas.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+    canvas.resize(*size)
+    canvas.show()
+    canvas.draw(drawing)
+    # Axes find their widths only as they are painted.
+    for _ in range(2):
+        canvas.grab()
+        canvas.plot.layout.activate()
+    for item in canvas.scene().items():
+        if hasattr(item, "setExportMode"):
+            item.setExportMode(True, {"antialias": True})
+        # These pens are as wide in the picture's own pixels as they would be on a screen.
+        if isinstance(item, pg.PlotCurveItem | pg.InfiniteLine):
+            pen = pg.mkPen(item.opts["pen"] if isinstance(item, pg.PlotCurveItem) else item.pen)
+            pen.setWidthF(pen.widthF() * SHARPNESS)
+            item.setPen(pen)
+    image = QImage(QSize(*size) * SHARPNESS, QImage.Format.Format_RGB32)
+    image.setDevicePixelRatio(SHARPNESS)
+    image.setDotsPerMeterX(_PER_METRE)
+    image.setDotsPerMeterY(_PER_METRE)
+    with QPainter(image) as painter:
+        canvas.paint_on(painter, QRectF(0, 0, *size))
+    canvas.close()
+    buffer = QBuffer()
+    image.save(buffer, "PNG")  # type: ignore[call-overload]
+    return bytes(buffer.data().data())

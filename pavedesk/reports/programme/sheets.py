@@ -1,0 +1,239 @@
+"""A programme's tables, the same on screen, in the workbook and in the PDF."""
+
+from collections.abc import Mapping, Sequence
+from datetime import date
+
+import pandas as pd
+
+from pavedesk.analysis.programme.catalogue import Catalogue, Treatment
+from pavedesk.analysis.programme.choices import Choice
+from pavedesk.analysis.programme.programme import WORKS_COLUMNS, BudgetStudy, Programme
+from pavedesk.analysis.programme.settings import METHODS
+from pavedesk.domain.indicators import Indicator
+from pavedesk.domain.units import UnitSystem, distance_unit
+from pavedesk.reports.columns import Column, filled, place_columns
+from pavedesk.reports.programme.assumptions import made_from
+from pavedesk.reports.programme.report import Report
+from pavedesk.reports.workbook import Sheet
+
+METHODS_NOTE = "Benefit counts every year, and weighs traffic. The other figures are for the last year, by length alone."
+
+
+def _money(key: str, heading: str, catalogue: Catalogue) -> Column:
+    return Column(key, f"{heading} ({catalogue.currency})" if catalogue.currency else heading, 0)
+
+
+def _length(units: UnitSystem, decimals: int = 2) -> Column:
+    unit, factor = distance_unit(units)
+    return Column("length_m", f"Length ({unit})", decimals, factor)
+
+
+def _where(table: pd.DataFrame, units: UnitSystem) -> list[Column]:
+    """Of projects, which may hold many sections: chainage says where they are, and an id only where that is missing."""
+    return place_columns(table, units)[int(len(table) > 0 and table["from_m"].notna().all()) :]
+
+
+def project_sheet(programme: Programme, units: UnitSystem, done: Mapping[str, date] | None = None) -> Sheet:
+    table = programme.projects
+    marks = [
+        table["project_id"].map({project: f"Done {day.isoformat()}" for project, day in (done or {}).items()}),
+        table["status"],
+        table["old_survey"].map({True: "Old survey", False: ""}),
+        table["short"].map({True: "Short", False: ""}),
+    ]
+    marks = [mark.astype("str").fillna("") for mark in marks]
+    table = table.assign(
+        marks=marks[0].str.cat(marks[1:], sep="|").str.strip("|").str.replace(r"\|+", ", ", regex=True)
+    )
+    columns = [
+        Column("rank", "Rank"),
+        Column("year", "Year"),
+        Column("project_id", "Project"),
+        *_where(table, units),
+        _length(units),
+        Column("treatment", "Treatment"),
+        _money("cost", "Cost", programme.catalogue),
+        Column("value", "Benefit per 1,000", 1 if table["value"].median() >= 1 else 3),
+        *filled(table, [Column("marks", "Marks")]),
+        Column("why_this", "Why this"),
+        Column("why_now", "Why now"),
+        Column("delay", "A year's delay"),
+    ]
+    return Sheet("Projects", table, columns)
+
+
+def section_sheet(programme: Programme, units: UnitSystem) -> Sheet:
+    works = programme.works
+    columns = [
+        Column("rank", "Rank"),
+        Column("year", "Year"),
+        Column("project_id", "Project"),
+        *place_columns(works, units),
+        _length(units, 3),
+        Column("treatment", "Treatment"),
+        Column("treatment_class", "Class"),
+        _money("cost", "Cost", programme.catalogue),
+        *([Column("old_survey", "Old survey")] if works["old_survey"].any() else []),
+        Column("reason", "Reason"),
+    ]
+    return Sheet("Sections", works, columns)
+
+
+def plain_works(report: Report) -> Sheet:
+    """For CSV."""
+    works = report.programme.works[list(WORKS_COLUMNS)]
+    record = pd.Categorical([made_from(report)]).repeat(len(works))
+    return Sheet("Programme", works.assign(currency=report.programme.catalogue.currency, made_from=record))
+
+
+def left_out_sheet(programme: Programme, units: UnitSystem) -> Sheet:
+    table = programme.left_out
+    old = [Column("old_survey", "Old survey")] if table["old_survey"].any() else []
+    return Sheet("Left out", table, [*place_columns(table, units), *old, Column("reason", "Why not")])
+
+
+def _outcome(catalogue: Catalogue) -> list[Column]:
+    return [
+        Column("score", "Mean score", 1),
+        Column("good", "Good", 1, percent=True),
+        Column("poor", "Poor", 1, percent=True),
+        _money("backlog", "Backlog", catalogue),
+    ]
+
+
+def _rounded(table: pd.DataFrame) -> pd.DataFrame:
+    """A backlog is an estimate, so it keeps three figures."""
+    return table.assign(**{n: table[n].map(lambda v: float(f"{v:.3g}")) for n in table if n.startswith("backlog")})
+
+
+def year_sheet(programme: Programme, units: UnitSystem) -> Sheet:
+    table, catalogue = _rounded(programme.by_year), programme.catalogue
+    columns = [
+        Column("year", "Year"),
+        _money("budget", "Budget", catalogue),
+        _money("cost", "Cost", catalogue),
+        *([_money("committed", "Of it, fixed", catalogue)] if table["committed"].sum() else []),
+        Column("projects", "Projects", 0),
+        _length(units, 1),
+        *_outcome(catalogue),
+        Column("score_untreated", "Score, no works", 1),
+        Column("poor_untreated", "Poor, no works", 1, percent=True),
+    ]
+    return Sheet("By year", table, columns)
+
+
+def treatment_sheet(programme: Programme, units: UnitSystem) -> Sheet:
+    sums = {"projects": ("cost", "size"), "length_m": ("length_m", "sum"), "cost": ("cost", "sum")}
+    table = programme.projects.groupby("treatment", as_index=False).agg(**sums).sort_values("cost", ascending=False)
+    columns = [
+        Column("treatment", "Treatment"),
+        Column("projects", "Projects", 0),
+        _length(units, 1),
+        _money("cost", "Cost", programme.catalogue),
+        Column("share", "Share of cost", percent=True),
+    ]
+    return Sheet("By treatment", table.assign(share=table["cost"] / max(programme.cost, 1)), columns)
+
+
+def budget_sheet(study: BudgetStudy, catalogue: Catalogue) -> Sheet:
+    def worded(share: float) -> str:
+        return {0: "No money", 1: "As planned"}.get(share) or f"{abs(share - 1):.0%} {'less' if share < 1 else 'more'}"
+
+    table = _rounded(study.budgets).assign(case=study.budgets["share"].map(worded))
+    columns = [
+        Column("case", "Budget"),
+        _money("budget", "A year", catalogue),
+        _money("cost", "Spent in all", catalogue),
+        Column("benefit", "Modelled benefit", 0),
+    ]
+    return Sheet("Other budgets", table, [*columns, *_outcome(catalogue)])
+
+
+def method_sheet(study: BudgetStudy, catalogue: Catalogue) -> Sheet:
+    table = _rounded(study.methods).assign(method=study.methods["method"].map(METHODS))
+    columns = [
+        Column("method", "Method"),
+        _money("cost", "Spent in all", catalogue),
+        Column("benefit", "Modelled benefit", 0),
+    ]
+    return Sheet("Other methods", table, [*columns, *_outcome(catalogue)], notes=[METHODS_NOTE])
+
+
+def trigger_text(treatment: Treatment, indicators: Mapping[str, Indicator], units: UnitSystem) -> str:
+    parts = ["Score {:g} to {:g}".format(*treatment.scores)]
+    for name, (low, high) in treatment.triggers.items():
+        if each := indicators.get(name):
+            parts.append(f"{each.label} {each.text(low, units)} to {each.text(high, units)}")
+    return "; ".join(parts)
+
+
+def catalogue_sheet(catalogue: Catalogue, indicators: Mapping[str, Indicator], units: UnitSystem) -> Sheet:
+    unit, per_metre = distance_unit(units)
+    rows = [
+        {
+            "name": each.name,
+            "class": each.treatment_class,
+            "unit_cost": each.unit_cost / (1000 * per_metre),
+            "for": ", ".join(each.pavement_types) or "all",
+            "trigger": trigger_text(each, indicators, units),
+            "life": each.life,
+            "spacing": each.spacing,
+        }
+        for each in catalogue.treatments
+    ]
+    columns = [
+        Column("name", "Treatment"),
+        Column("class", "Class"),
+        _money("unit_cost", f"A lane-{unit}", catalogue),
+        Column("for", "For"),
+        Column("trigger", "Trigger"),
+        Column("life", "Life (years)"),
+        Column("spacing", "Spacing (years)"),
+    ]
+    return Sheet("Catalogue", pd.DataFrame(rows), columns)
+
+
+def effect_sheet(programme: Programme, indicators: Mapping[str, Indicator]) -> Sheet:
+    rows = [
+        (treatment.name, indicators[name].label if name in indicators else name, each.share, each.life, each.source)
+        for option, treatment in enumerate(programme.catalogue.treatments)
+        for name, response in programme.responses.items()
+        if (each := response.effects[option]).share or each.measured
+    ]
+    columns = [
+        Column("treatment", "Treatment"),
+        Column("indicator", "Indicator"),
+        Column("share", "Wear removed", percent=True),
+        Column("life", "Years gained"),
+        Column("source", "Wear removed is"),
+    ]
+    return Sheet("Effects", pd.DataFrame(rows, columns=[column.key for column in columns]), columns)
+
+
+def choice_sheet(choices: Sequence[Choice], catalogue: Catalogue, units: UnitSystem) -> Sheet:
+    rows = [(n, c.place.text(units), c.decision, c.cost, c.note) for n, c in enumerate(choices, 1)]
+    columns = [
+        Column("number", "No."),
+        Column("where", "Where"),
+        Column("decision", "Decision"),
+        _money("cost", "Contract sum", catalogue),
+        Column("note", "Note"),
+    ]
+    table = pd.DataFrame(rows, columns=[column.key for column in columns]).astype({"cost": "float64"})
+    return Sheet("Choices", table, columns)
+
+
+def change_sheet(changes: pd.DataFrame, catalogue: Catalogue, units: UnitSystem) -> Sheet:
+    columns = [
+        Column("change", "Change"),
+        Column("project_id", "Approved project"),
+        *_where(changes, units),
+        _length(units),
+        Column("year", "Year"),
+        Column("treatment", "Treatment"),
+        _money("cost", "Cost", catalogue),
+        Column("project_now", "Project now"),
+        Column("year_now", "Year now"),
+        Column("treatment_now", "Treatment now"),
+    ]
+    return Sheet("Changes", changes, columns)

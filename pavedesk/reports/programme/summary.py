@@ -1,0 +1,124 @@
+"""A programme's findings in a few sentences."""
+
+import math
+
+import pandas as pd
+
+from pavedesk.analysis.programme.catalogue import default_catalogue
+from pavedesk.analysis.programme.programme import BudgetStudy, Programme
+from pavedesk.analysis.programme.settings import METHODS
+from pavedesk.domain.units import UnitSystem, distance_unit
+
+
+def length_text(metres: float, units: UnitSystem) -> str:
+    unit, factor = distance_unit(units)
+    length = metres * factor
+    return f"{length:,.{0 if length >= 100 else 1 if length >= 10 else 2}f} {unit}"
+
+
+def counted(number: int, thing: str) -> str:
+    return f"{number:,} {thing}{'s' * (number != 1)}"
+
+
+def rough(programme: Programme, amount: float) -> str:
+    """An estimate, without the digits that would claim more."""
+    for size, word in ((1e9, "billion"), (1e6, "million")):
+        if amount >= size:
+            return f"{amount / size:,.{2 if amount < 10 * size else 1}f} {word} {programme.catalogue.currency}".rstrip()
+    return programme.money(float(f"{amount:.3g}"))
+
+
+def headline(programme: Programme, units: UnitSystem) -> str:
+    projects, budget = programme.projects, programme.by_year["budget"].sum()
+    if projects.empty:
+        return "No works: no road is due a treatment that the budget can pay for."
+    return (
+        f"{counted(len(projects), 'project')}, {length_text(projects['length_m'].sum(), units)} in all, for "
+        f"{rough(programme, programme.cost)}: {math.floor(1000 * programme.cost / max(budget, 1)) / 10:g}% of "
+        "the budget."
+    )
+
+
+def outcome(programme: Programme) -> str:
+    today, last = programme.by_year.iloc[0], programme.by_year.iloc[-1]
+    return (
+        f"The mean condition score goes from {today['score']:.1f} in {today['year']:.0f} to {last['score']:.1f} in "
+        f"{last['year']:.0f}, against {last['score_untreated']:.1f} with no works."
+    )
+
+
+def assurance(programme: Programme) -> str:
+    if programme.gap is None:
+        return f"It was made by the {METHODS[programme.settings.method].lower()} rule, which is not the optimiser."
+    if programme.gap < 1e-7:
+        return "No programme under the same constraints has more modelled benefit."
+    most = math.ceil(1e4 * programme.gap / (1 - programme.gap)) / 100 if programme.gap < 1 else math.inf
+    return f"No programme under the same constraints has over {most:g}% more modelled benefit."
+
+
+def holding(programme: Programme, study: BudgetStudy) -> str:
+    today, last = programme.by_year["score"].iat[0], programme.years[-1]
+    if study.holding is None:
+        return (
+            f"No budget holds today's score of {today:.1f} until {last}: within the catalogue's triggers and spacing, "
+            f"unlimited money ends at {study.best_score:.1f}."
+        )
+    return f"Holding today's score of {today:.1f} until {last} takes about {rough(programme, study.holding)} a year."
+
+
+def findings(programme: Programme, study: BudgetStudy | None) -> list[str]:
+    today, last = programme.by_year.iloc[0], programme.by_year.iloc[-1]
+    lines = [
+        outcome(programme),
+        f"The poor share goes from {today['poor']:.1%} to {last['poor']:.1%}, against {last['poor_untreated']:.1%}. "
+        f"The backlog goes from {rough(programme, today['backlog'])} to {rough(programme, last['backlog'])}, against "
+        f"{rough(programme, last['backlog_untreated'])}.",
+    ]
+    if not study:
+        return [*lines, assurance(programme)]
+    less, more = (study.budgets.set_index("share").loc[share, "score"] for share in (0.8, 1.2))
+    lines.append(f"With 20% less money the score ends at {less:.1f}, and with 20% more at {more:.1f}.")
+    lines.append(holding(programme, study))
+    benefit = study.methods.set_index("method")["benefit"]
+    margins = ""
+    if programme.settings.method == "optimal" and benefit.min() > 0:
+        worst, ratio = (programme.benefit / benefit[name] - 1 for name in ("worst-first", "benefit-cost"))
+        margins = f" It has {worst:.1%} more than worst-first would give, and {ratio:.1%} more than benefit-cost."
+    return [*lines, assurance(programme) + margins]
+
+
+def cautions(programme: Programme, units: UnitSystem) -> list[str]:
+    """What a reader must know before any money is spent."""
+    gaps, works, notes = programme.gaps, programme.works, []
+    usual = {(t.name, t.unit_cost) for t in default_catalogue().treatments}
+    if any((t.name, t.unit_cost) in usual for t in programme.catalogue.treatments if t.name in set(works["treatment"])):
+        notes.append("Some unit costs are PaveDesk's reference values in US dollars, not the agency's own prices.")
+    if len(old := works[works["old_survey"]]):
+        notes.append(
+            f"Works for {rough(programme, old['cost'].sum())} rest on an old survey, and are marked: survey those "
+            "roads again first."
+        )
+    if gaps.no_length:
+        assumed = length_text(gaps.assumed_length_m, units)
+        notes.append(f"With no length given, {counted(gaps.no_length, 'section')} had to be priced as {assumed} each.")
+    if gaps.no_forecast:
+        notes.append(f"Not planned, for want of a forecast: {counted(gaps.no_forecast, 'section')}.")
+    if gaps.recorded:
+        notes.append(
+            f"Works on record in these years, on {counted(gaps.recorded, 'section')}, are not charged to the budget."
+        )
+    if lost := gaps.lost_choices:
+        notes.append(
+            f"Not applied, as no section lies there now: {counted(len(lost), 'choice')}, the first at "
+            f"{lost[0].place.text(units)}."
+        )
+    if untimely := gaps.untimely_choices:
+        notes.append(f"Outside these years, so not charged: {counted(len(untimely), 'pinned or committed project')}.")
+    return notes
+
+
+def change_counts(changes: pd.DataFrame) -> str:
+    counts = changes["change"].value_counts().sort_index().sort_values(ascending=False, kind="stable")
+    return (
+        "; ".join(f"{change}: {count:,}" for change, count in counts.items()) + "." if len(counts) else "No projects."
+    )

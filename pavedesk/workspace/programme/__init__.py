@@ -1,0 +1,1 @@
+"""The maintenance programme: its inputs, making it, approving it and exporting it."""

@@ -1,0 +1,76 @@
+"""What the engineer tells the programme: its settings, the catalogue, and choices about particular roads."""
+
+import re
+from collections.abc import Collection, Iterable
+from dataclasses import replace
+
+from pavedesk.analysis.programme.catalogue import SURFACES, Catalogue, default_catalogue
+from pavedesk.analysis.programme.choices import Choice, Gazetteer, with_choice
+from pavedesk.analysis.programme.settings import MOST_MONEY, Settings
+from pavedesk.domain.errors import Refusal
+from pavedesk.workspace.slots import INDICATORS, NETWORK
+from pavedesk.workspace.snapshot import Slot, Snapshot
+
+SETTINGS = Slot("programme/settings", Settings, Settings)
+CATALOGUE = Slot("programme/catalogue", Catalogue, default_catalogue)
+CHOICES: Slot[tuple[Choice, ...]] = Slot("programme/choices", tuple[Choice, ...], tuple)
+
+_YEARS = range(1900, 2201)
+_MULTIPLES = {"": 1, "k": 1e3, "m": 1e6, "million": 1e6, "bn": 1e9, "billion": 1e9}
+
+
+def amount_of(text: str) -> float:
+    """Money as it is typed: 2500000, 2 500 000, 2,500,000 or 2.5M."""
+    plain = re.sub(r"[\s_']", "", text.lower())
+    if re.fullmatch(r"\d{1,3}(,\d{2,3})*,\d{3}(\.\d*)?[a-z]*", plain):
+        plain = plain.replace(",", "")
+    found = re.fullmatch(r"(\d+\.?\d*(?:e\+?\d{1,2})?)([a-z]*)", plain)
+    if not found or found[2] not in _MULTIPLES:
+        raise Refusal(f"'{text}' is no amount for a budget or a cost. Write 0 or more, such as 2500000 or 2.5M.")
+    return round(float(found[1]) * _MULTIPLES[found[2]], 2)
+
+
+def set_settings(draft: Snapshot, settings: Settings) -> Snapshot:
+    settings.check()
+    return draft if settings == draft.get(SETTINGS) else draft.put(SETTINGS, settings)
+
+
+def set_catalogue(draft: Snapshot, catalogue: Catalogue) -> Snapshot:
+    catalogue.check()
+    types = {*SURFACES, *draft.get(NETWORK).sections["pavement_type"].str.lower().unique()}
+    before = draft.get(CATALOGUE)
+    for treatment in (each for each in catalogue.treatments if each not in before.treatments):
+        if unknown := {*treatment.effects, *treatment.triggers} - set(known := draft.get(INDICATORS)):
+            raise Refusal(f"'{min(unknown)}' is no indicator of this project. It knows: {', '.join(known)}.")
+        if unknown := {name for name in treatment.pavement_types if name.lower() not in types}:
+            known_types = ", ".join(sorted(filter(None, types)))
+            raise Refusal(f"No section has the pavement type '{min(unknown)}'. Choose among: {known_types}.")
+    names = {treatment.name.casefold() for treatment in catalogue.treatments}
+    for choice in draft.get(CHOICES):
+        if choice.is_works and choice.treatment.casefold() not in names:
+            raise Refusal(
+                f"'{choice.treatment}' is pinned or committed at {choice.place.text()}. "
+                "Keep that treatment's name in the catalogue, or remove the choice first."
+            )
+    return draft if catalogue == before else draft.put(CATALOGUE, catalogue)
+
+
+def add_choices(draft: Snapshot, choices: Iterable[Choice]) -> Snapshot:
+    kept, catalogue, gazetteer = draft.get(CHOICES), draft.get(CATALOGUE), Gazetteer(draft.get(NETWORK))
+    for choice in choices:
+        if not len(gazetteer.sections(choice.place)):
+            raise Refusal(f"No section lies at {choice.place.text()}. Check the id, or the route and the chainage.")
+        if choice.kind != "exclude" and choice.year not in _YEARS:
+            raise Refusal("Give the year in full, such as 2031.")
+        if choice.cost is not None and not 0 <= choice.cost <= MOST_MONEY:
+            raise Refusal(f"A cost must be 0 or more, and its limit is {MOST_MONEY:,.0f}.")
+        name = catalogue.treatments[catalogue.position(choice.treatment)].name if choice.is_works else ""
+        kept = with_choice(kept, replace(choice, treatment=name, note=choice.note.strip()))
+    return draft.put(CHOICES, kept)
+
+
+def remove_choices(draft: Snapshot, positions: Collection[int]) -> Snapshot:
+    choices = draft.get(CHOICES)
+    if any(position not in range(len(choices)) for position in positions):
+        raise Refusal(f"There is no such choice: the project has {len(choices)}. Look at their list for its number.")
+    return draft.put(CHOICES, tuple(choice for place, choice in enumerate(choices) if place not in positions))

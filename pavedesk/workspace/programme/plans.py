@@ -1,0 +1,98 @@
+"""Making the project's programme, and reading it."""
+
+from collections.abc import Sequence
+
+import pandas as pd
+
+from pavedesk.analysis.programme.budgets import study_budgets
+from pavedesk.analysis.programme.choices import Place, place_of
+from pavedesk.analysis.programme.comparison import laid_on
+from pavedesk.analysis.programme.condition import under_works
+from pavedesk.analysis.programme.planning import plan_programme
+from pavedesk.analysis.programme.problem import Problem, problem_of
+from pavedesk.analysis.programme.programme import WORKS_COLUMNS, BudgetStudy, Programme
+from pavedesk.domain.errors import Refusal
+from pavedesk.domain.forecast import Forecast
+from pavedesk.domain.progress import SILENT, Progress
+from pavedesk.workspace.forecasts import current_forecasts, forecasts, model_slot
+from pavedesk.workspace.programme.inputs import CATALOGUE, CHOICES, SETTINGS
+from pavedesk.workspace.slots import LIMITS, NETWORK
+from pavedesk.workspace.snapshot import Slot, Snapshot
+
+PROGRAMME = Slot("programme/plan", Programme, undoable=False)
+STUDY = Slot("programme/budgets", BudgetStudy, undoable=False)
+
+STALE = "The programme is out of date: the data, forecast, limits, catalogue, settings or choices have changed since."
+_REMEDY = "Press 'Plan' in the window, or run `pavedesk plan`."
+
+
+def _problem(snapshot: Snapshot) -> Problem:
+    inputs = snapshot.get(LIMITS), snapshot.get(CATALOGUE), snapshot.get(SETTINGS), snapshot.get(CHOICES)
+    return problem_of(snapshot.get(NETWORK), current_forecasts(snapshot), *inputs)
+
+
+def plan(draft: Snapshot, progress: Progress = SILENT) -> Snapshot:
+    # Untrained indicators are named too, so that training one puts the programme out of date.
+    models = [model_slot(name).key for name in draft.get(NETWORK).measured]
+    sources = [NETWORK.key, LIMITS.key, CATALOGUE.key, SETTINGS.key, CHOICES.key, *models]
+    return draft.put(PROGRAMME, plan_programme(_problem(draft), progress), made_from=sources)
+
+
+def study(draft: Snapshot, progress: Progress = SILENT) -> Snapshot:
+    """Try other budgets and methods, unless that is done for this programme."""
+    programme = current_programme(draft)
+    if study_of(draft):
+        return draft
+    return draft.put(STUDY, study_budgets(_problem(draft), programme, progress), made_from=[PROGRAMME])
+
+
+def study_of(snapshot: Snapshot) -> BudgetStudy | None:
+    return None if snapshot.is_out_of_date(STUDY) else snapshot.find(STUDY)
+
+
+def programme_is_stale(snapshot: Snapshot) -> bool:
+    return snapshot.is_out_of_date(PROGRAMME)
+
+
+def stored_programme(snapshot: Snapshot) -> Programme:
+    if (programme := snapshot.find(PROGRAMME)) is None:
+        raise Refusal(f"There is no programme yet. {_REMEDY}")
+    return programme
+
+
+def current_programme(snapshot: Snapshot) -> Programme:
+    """For anything that leaves the program: refuses one that is missing or out of date."""
+    if programme_is_stale(snapshot):
+        raise Refusal(f"{STALE} {_REMEDY}")
+    return stored_programme(snapshot)
+
+
+def project_works(programme: Programme, project_id: str) -> pd.DataFrame:
+    works = programme.works[programme.works["project_id"] == project_id.strip().upper()]
+    if works.empty:
+        example = "".join(f", such as {first}" for first in programme.projects["project_id"][:1])
+        raise Refusal(f"The programme has no project '{project_id}'. Give its id as the list shows it{example}.")
+    return works
+
+
+def project_place(programme: Programme, project_id: str) -> Place:
+    return place_of(project_works(programme, project_id))
+
+
+def planned_works(snapshot: Snapshot) -> pd.DataFrame:
+    """For showing: the stored programme's works, with today's `section`. Whoever shows them marks them if stale."""
+    if (programme := snapshot.find(PROGRAMME)) is None:
+        empty = pd.DataFrame(columns=[*WORKS_COLUMNS, "option", "section"], dtype="str")
+        return empty.astype(dict.fromkeys(("rank", "year", "cost", "option", "section"), "int64"))
+    return laid_on(snapshot.get(NETWORK), programme.works)
+
+
+def forecasts_under_programme(snapshot: Snapshot, years: Sequence[int]) -> dict[str, Forecast]:
+    """For showing: the forecasts for these years if the stored programme is carried out."""
+    if (programme := snapshot.find(PROGRAMME)) is None:
+        return forecasts(snapshot)
+    works, responses = planned_works(snapshot), programme.responses
+    return {
+        name: under_works(forecast, responses[name], works, years) if name in responses else forecast
+        for name, forecast in forecasts(snapshot).items()
+    }
