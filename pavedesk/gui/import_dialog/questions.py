@@ -36,15 +36,16 @@ class QuestionBox(QFrame):
                 f" The values suggest '{question.proposal}'." if question.proposal and question.topic == "unit" else ""
             )
             editor = _editor(question)
-            grid.addWidget(
-                label(question.text + (proposed if editor else " Set this under Columns."), wrap=True), line, 0
-            )
+            grid.addWidget(label(question.text + proposed, wrap=True), line, 0)
             if editor:
                 editor.setAccessibleName(question.text)
                 grid.addWidget(editor, line, 1)
+                editor.setMaximumWidth(220)
+                if isinstance(editor, QLineEdit):
+                    editor.returnPressed.connect(self._confirm)
                 self.editors.append((question, editor))
         if self.editors:
-            grid.addWidget(confirm := QPushButton("Confirm", objectName="confirm"), len(questions) - 1, 2)
+            grid.addWidget(confirm := QPushButton("Confirm"), len(questions) - 1, 2)
             confirm.clicked.connect(self._confirm)
         self._layout.replaceWidget(self._body, body)
         self._body.hide()
@@ -64,7 +65,7 @@ class QuestionBox(QFrame):
 
 def _editor(question: Question) -> QComboBox | QLineEdit | None:
     if question.topic == "date":
-        return QLineEdit(question.proposal, placeholderText="2024-06-30, or a year", maximumWidth=170)
+        return QLineEdit(question.proposal, placeholderText="2024-06-30, or a year")
     if not question.answers:
         return None
     box = QComboBox()

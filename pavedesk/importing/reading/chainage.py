@@ -66,5 +66,5 @@ def metres(column: Column, notation: Notation, metres_per_unit: float) -> np.nda
     """For each distinct text that has two sides. A reference post is taken to stand at its own number."""
     split = split_of(column)
     if notation == "kilometres":
-        return split.whole * 1000 + split.offset
-    return (split.whole * (100 if notation == "stations" else 1) + split.offset) * metres_per_unit
+        return np.asarray(split.whole * 1000 + split.offset)
+    return np.asarray((split.whole * (100 if notation == "stations" else 1) + split.offset) * metres_per_unit)

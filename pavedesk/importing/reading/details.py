@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -18,7 +19,7 @@ from pavedesk.importing.reading.recognition import Use
 from pavedesk.importing.reading.roles import ATTRIBUTE, CHAINAGE, IGNORE, STORED_AS
 from pavedesk.importing.reading.timing import NO_DATE, column_dates
 
-Values = np.ndarray | pd.Series
+Values: TypeAlias = np.ndarray | pd.Series
 
 _RESERVED = {"row", "flag", "thickness_mm", *PLACING, *SECTIONS, *READINGS, *WORKS, *YEARLY, *DRIVERS, *LAYERS}
 _ELSEWHERE = (*CHAINAGE, "date", "year", "month", "day", "flag", IGNORE)

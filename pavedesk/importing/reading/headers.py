@@ -18,9 +18,7 @@ _LONGEST = 160
 _BRACKETS = r"[(\[{]([^)\]}]*)[)\]}]"
 _BEFORE, _AFTER = r"(?<![^\W_])", r"(?![^\W_])"
 _WHEN = r"(?<![\d.])((?:19[5-9]|20[0-9])\d(?:-\d\d-\d\d|[-/]\d\d)?)(?!\d)"
-_LANE = (
-    rf"(?i){_BEFORE}(?:(?:lane|ln)[ _]?([LR]?\d)|([LR]\d)|(left|right|slow|fast|inner|outer|middle)[ _]lane){_AFTER}"
-)
+_LANE = rf"(?i){_BEFORE}(?:(?:lane|ln)[ _]?([LR]?\d|(?<=[ _])[A-E])|([LR]\d)|(left|right|slow|fast|inner|outer|middle)[ _]lane){_AFTER}"
 _DIRECTION = (
     rf"(?i){_BEFORE}([NSEW]B|(?:north|south|east|west) ?bound|forward|backward|reverse|(?:in|de)creasing){_AFTER}"
 )

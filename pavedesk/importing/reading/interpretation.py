@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from pavedesk.domain.indicators import Indicator
 from pavedesk.domain.network import DRIVERS, LAYERS
 from pavedesk.importing.delivery import Delivery, Kind
@@ -10,9 +12,9 @@ from pavedesk.importing.reading.assembly import assemble
 from pavedesk.importing.reading.choices import Choices, Findings, Question
 from pavedesk.importing.reading.details import without_unit_as_attribute
 from pavedesk.importing.reading.headers import meaning
-from pavedesk.importing.reading.long_table import widen
 from pavedesk.importing.reading.measures import Context
 from pavedesk.importing.reading.recognition import CHOSEN, Use, recognise
+from pavedesk.importing.reading.reshaping import split_ranges, widen
 from pavedesk.importing.reading.roles import ATTRIBUTE, CHAINAGE, roles_with
 from pavedesk.importing.reading.table import Table, labelled
 
@@ -36,7 +38,7 @@ class Interpretation:
 
 
 def interpret(table: Table, choices: Choices, indicators: Mapping[str, Indicator], siblings: int = 1) -> Interpretation:
-    table = widen(table, indicators)
+    table = split_ranges(widen(table, indicators))
     context = Context(table, choices, roles_with(indicators), Findings(table))
     recognised = recognise(table, choices, context.roles, context.findings)
     uses = [without_unit_as_attribute(context, use, recognised) for use in recognised]
@@ -100,6 +102,8 @@ def _check_purpose(context: Context, kind: Kind, uses: list[Use]) -> None:
     present = {use.role for use in uses}
     if kind == "surveys" and present & _WORKS:
         context.findings.note("Its column of works is kept as an attribute. Import works from a table of their own.")
+    if kind == "surveys" and not (present & _DATES and (present & {"section", "route"} or context.choices.route)):
+        _check_headings(context)
     if kind in ("surveys", "treatments") or present & (_TRAFFIC_AND_CLIMATE | _STRUCTURE | {"latitude"}):
         return
     others = [use for use in uses if use.role == ATTRIBUTE and use.rank != CHOSEN]
@@ -114,6 +118,16 @@ def _check_purpose(context: Context, kind: Kind, uses: list[Use]) -> None:
     elif others and kind == "drivers":
         names = ", ".join(f"'{use.header}'" for use in others[:8])
         context.findings.note(f"No indicator was recognised, so it gives no readings. Kept as attributes: {names}.")
+
+
+def _check_headings(context: Context) -> None:
+    """A heading among the rows, such as "Route B2", may be all that tells one road or year from the next."""
+    columns = context.table.columns.values()
+    filled = np.sum([column.filled[column.codes] for column in columns], axis=0)
+    heading = np.any([column.matches(r"(?i)^(route|road|highway|year)\b")[column.codes] for column in columns], axis=0)
+    if len(found := np.flatnonzero(heading[:-1] & (filled[:-1] <= 2) & (filled[1:] > 2))):
+        text = f"Row {context.table.rows[found[0]]} is a heading among the readings, which would mix roads or years."
+        context.findings.ask(Question("column", text, "the route and the date a column each, or repeat the header"))
 
 
 def _parts(kind: Kind, uses: list[Use]) -> list[tuple[Kind, list[Use]]]:

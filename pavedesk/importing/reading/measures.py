@@ -139,6 +139,9 @@ def _check_unit(context: Context, use: Use, written: np.ndarray, values: np.ndar
     values = np.where(np.isnan(written), np.nan, values)
     stored, top = (quantile(values, column.counts, share) for share in (0.5, 0.95))
     many = column.counts[values > 0].sum() >= _MANY
+    # One odd value is more likely wrong than in a rare unit.
+    common = proposal in _USUAL.get(use.role, (0, 0, (proposal,)))[2][:2] or column.counts[values > 0].sum() > 1
+    explained = many or (common and proposal not in ("", use.unit))
     impossible = stored < role.valid[0] or stored > role.valid[1]
     low, high, _ = _USUAL.get(use.role, (*role.valid, ()))
     scaled_up = role.units.get(use.unit, 1) > 1
@@ -147,7 +150,7 @@ def _check_unit(context: Context, use: Use, written: np.ndarray, values: np.ndar
     if use.role == "pci" and many and top <= 10 and use.rank != CHOSEN:
         text = f"'{use.header}' stays below 10, and PCI runs to 100. If it is on another scale, define an indicator."
         context.findings.ask(Question("column", text, f'--column "pci={use.header}" if it really is PCI', use.role))
-    if (impossible and (proposal or many)) or ((unusual or hidden_percent) and not context.insisted(use)):
+    if (impossible and explained) or (((unusual and explained) or hidden_percent) and not context.insisted(use)):
         doubt = "may be shown as percentages, which this format hides" if hidden_percent else "contradict that unit"
         text = f"'{use.header}' is said to be in {use.unit or 'points'}, but its values (typically {middle:g}) {doubt}."
         return ask(text, f'--unit "{use.header}=UNIT"', (use.header,))

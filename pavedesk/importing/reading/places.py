@@ -99,7 +99,7 @@ def _contradiction(context: Context, places: list[np.ndarray], ends: list[Use], 
     if context.insisted(ends[0]) or not any(context.roles[use.role].form == "reading" for use in uses):
         return ""
     interval = _typical_interval(places)
-    if interval > _LONGEST_INTERVAL_M:
+    if interval > _LONGEST_INTERVAL_M and len(known) > 1:
         return f"a reading then typically covers {interval / 1000:,.0f} km, past the limit of what a survey reports"
     return f"a reading then typically covers only {interval:g} m" if interval < _SHORTEST_INTERVAL_M else ""
 

@@ -52,7 +52,7 @@ def _first_look(table: Table, header: str, choices: Choices, chosen: dict[str, s
     role = choices.columns.get(header) or chosen.get(key(header)) or chosen.get(key(stem))
     if role is None and key(lines[-1]) in chosen and sum(other[-1] == lines[-1] for other in table.lines.values()) == 1:
         role = chosen[key(lines[-1])]
-    if role in roles:
+    if role and role in roles:
         unit = found.unit if found.role == role else headers.stated_unit(stem, roles[role])
         found = Meaning(role, unit, CHOSEN, headers.side_of(stem) if roles[role].form == "reading" else "")
     if not column.has_value.any():

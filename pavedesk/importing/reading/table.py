@@ -19,10 +19,9 @@ _NO_UNIT = r"(?i)[-–—]|[(\[].*[)\]]|units?:?|text|[dmy]{2,4}([-/.][dmy]{2,4}
 _SUMS = (
     "(grand |sub-? ?|overall |weighted )?(totals?|sum|average|avg|mean)|summe|gesamt|mittelwert|moyenne|promedio|totale"
 )
+_STATISTICS = "max(imum)?|min(imum)?|median|count|overall|summary|st(an)?d.*dev.*"
 _TOTAL = rf"(?i)^({_SUMS}|合计|总计|小计|平均值?)[.:]?$"
-_PART_TOTAL = (
-    rf"(?i)^(({_SUMS})\b.*|.* ({_SUMS})|max(imum)?|min(imum)?|median|count|overall|summary|st(an)?d.*dev.*):?$"
-)
+_PART_TOTAL = rf"(?i)^(({_SUMS})\b.*|.* ({_SUMS})|{_STATISTICS}):?$"
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,7 +93,7 @@ def _next_table(sheet: Sheet, filled: np.ndarray, start: int, named: set[str], f
 
 def labelled(titles: tuple[tuple[str, ...], ...]) -> dict[str, str]:
     """Facts above the header, such as "Route: A1", in one cell or in two."""
-    pairs = []
+    pairs: list[tuple[str, str]] = []
     for cells in titles:
         parts = [
             part.strip() for cell in cells for part in re.split(r":(?!\d\d\b)|=", cell, maxsplit=1) if part.strip()
@@ -164,7 +163,7 @@ def _groups(row: list[str], below: list[str]) -> bool:
         return False
     if row[0] and below[0] and not merged and not any(row[2:]):
         return False
-    if names_a_role(row[0]) and any(row[1:2]) and not merged and not names_a_role(row[1]):
+    if below[0] and names_a_role(row[0]) and any(row[1:2]) and not merged and not names_a_role(row[1]):
         return False  # facts, such as Route | A1 | Date | 2021-05-03
     if len(cells) == 1 and split_facet(cells[0])[1].when and any(re.search(_DATE_HEADER, cell) for cell in below):
         return False  # a centred title with its year
@@ -215,9 +214,10 @@ def _is_data(sheet: Sheet, body: np.ndarray, filled: np.ndarray) -> np.ndarray:
     for column in sheet.columns[:6]:
         codes = column.codes[body]
         total, part = column.matches(_TOTAL)[codes], column.matches(_PART_TOTAL)[codes]
+        statistic = column.matches(rf"(?i)^({_STATISTICS}):?$")[codes]
         # A condition of "Average" is a value. A total's name opens its row, or stands where numbers do.
         among_numbers = total.any() and column.share(column.matches(r"^\d")) > 0.5
-        data &= ~((leading & (total | (part & sparse))) | (total & among_numbers))
+        data &= ~((leading & (total | (part & sparse) | (statistic & total.any()))) | (total & among_numbers))
         leading &= ~column.filled[codes]
     note_cells = 2 if np.median(filled[body]) > 4 else 1
     if filled[body].max() > note_cells:

@@ -10,7 +10,7 @@ from pavedesk.domain.dates import DATE
 from pavedesk.domain.errors import Refusal
 from pavedesk.importing.reading.cells import Column
 from pavedesk.importing.reading.choices import Question
-from pavedesk.importing.reading.dates import dates_of, month_number
+from pavedesk.importing.reading.dates import ORDERS, dates_of, month_number
 from pavedesk.importing.reading.headers import meaning, split_facet
 from pavedesk.importing.reading.measures import Context
 from pavedesk.importing.reading.numbers import numbers_of
@@ -36,13 +36,10 @@ def column_dates(context: Context, use: Use) -> np.ndarray:
         column = replace(column, texts=column.texts.str.replace(r"^(\d\d)$", r"FY\1", regex=True))
     dates = dates_of(column)
     order = dates.evident_order()
-    if context.choices.date_order and (not order or dates.dotted):
-        given = dates.by_order[context.choices.date_order]
-        order = (
-            order
-            if order and (np.isnat(given) & ~np.isnat(dates.by_order[order])).any()
-            else context.choices.date_order
-        )
+    told = _order_in_header(use.header) or context.choices.date_order
+    # What the values prove holds over what is told; that dotted dates are day first is only a custom.
+    if told and not (order and (np.isnat(dates.by_order[told]) & ~np.isnat(dates.by_order[order])).any()):
+        order = told
     if not order:
         witness = dates.witness()
         row = context.table.rows[(column.codes == witness).argmax()]
@@ -54,6 +51,12 @@ def column_dates(context: Context, use: Use) -> np.ndarray:
         context.findings.ask(Question("date_order", text, option, answers=dates.orders))
     days = dates.by_order[order or "dmy"]
     return np.asarray(np.where(_swapped(column, days), NO_DATE, days)[column.codes])
+
+
+def _order_in_header(header: str) -> str:
+    """As in "Date (dd/mm/yyyy)"."""
+    found = re.search(r"\b([dmy])\1*[-/.]([dmy])\2*[-/.]([dmy])\3*\b", header.lower())
+    return order if found and (order := "".join(found.groups())) in ORDERS else ""
 
 
 def _swapped(column: Column, days: np.ndarray) -> np.ndarray:
@@ -107,7 +110,7 @@ def table_date(context: Context, siblings: int, required: bool) -> np.ndarray | 
             hints.append(str(dates.by_order[order][0])[:10])
     hints += [table.sheet.file, table.sheet.name, *(cell for cells in table.titles for cell in cells)]
     proposal = next(
-        (found[0] for hint in hints if (found := re.search(r"(?<!\d)(19|20)\d\d(-\d\d-\d\d)?(?!\d)", hint))), ""
+        (match[0] for hint in hints if (match := re.search(r"(?<!\d)(19|20)\d\d(-\d\d-\d\d)?(?!\d)", hint))), ""
     )
     text = "It has no date column, so it needs the date of the survey or works."
     context.findings.ask(

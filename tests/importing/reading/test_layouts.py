@@ -28,12 +28,13 @@ SAME = {
     "wheel paths and units": "Section,Year,IRI,,Rut / ,,L,R, / ,,m/km,m/km,mm / P,2020,1,2,4 / Q,2021,2,3,6",
     "readings above": ",,IRI (m/km),, / Section,Year,Left,Right,Rut (mm) / P,2020,1,2,4 / Q,2021,2,3,6",
     "a repeated header": f"{HEAD} / P,2020,1.5,4 /  / {HEAD} / Q,2021,2.5,6",
-    "totals": f"{HEAD} / P,2020,1.5,4 / P total,,1.5,4 / Q,2021,2.5,6 / Average,2021,2,5 / Max,,2.5,6",
+    "totals": f"{HEAD} / P,2020,1.5,4 / P total,,1.5,4 / Q,2021,2.5,6 / Average,2021,2,5 / Max,2021,2.5,6",
     "a total under the years": f"{HEAD} / {BODY} / ,Mean:,2,5",
     "footnotes": f"{HEAD} / {BODY} /  / Source: the county / Checked by,J. Doe / * wet",
     "ragged rows": f"{HEAD},Notes / P,2020,1.5,4 / Q,2021,2.5,6,,,",
     "years side by side": "Section,IRI 2020 (m/km),IRI 2021 (m/km),Rut_2020_mm,Rut_2021_mm / P,1.5,,4, / Q,,2.5,,6",
     "years above": ",2020,,2021, / Section,IRI (m/km),Rut (mm),IRI (m/km),Rut (mm) / P,1.5,4,, / Q,,,2.5,6",
+    "years over each": "Section,2020,2020,2021,2021 / ,IRI (m/km),Rut (mm),IRI (m/km),Rut (mm) / P,1.5,4,, / Q,,,2.5,6",
     "years below": "Section,IRI (m/km),,Rut (mm), / ,2020,2021,2020,2021 / P,1.5,,4, / Q,,2.5,,6",
     "a vendor's mean": "Section,Year,LIRI (m/km),RIRI (m/km),IRI_AVG,RUT_MM / P,2020,1,2,1.5,4 / Q,2021,,,2.5,6",
     "decoys": f"INDEX_IRI,IRI limit (m/km),Rut SD (mm),{HEAD} / 80,3,1,P,2020,1.5,4 / 70,3,2,Q,2021,2.5,6",
@@ -90,6 +91,11 @@ def test_each_block_has_the_route_and_date_above_it(read_all, tmp_path):
     block = "Route: {}\nSurvey date: 2020-05-0{}\nFrom (m),To (m),Rut (mm)\n0,100,4\n\n"
     (path := tmp_path / "t.csv").write_text(block.format("A1", 1) + block.format("B2", 2))
     assert [(one.rows["route"][0], one.rows["date"][0].day) for one in read_all(path)] == [("A1", 1), ("B2", 2)]
+
+
+def test_roads_under_headings_are_not_mixed(read):
+    with pytest.raises(Refusal, match="heading"):
+        read("Route: A1 / From (m),To (m),Year,PCI / 0,100,2020,70 / Route: B2 / 0,100,2020,30")
 
 
 def test_names_that_resemble_totals_are_data(read):

@@ -90,6 +90,11 @@ def test_missing_and_impossible_readings(read):
     assert delivery.rejected["text"].tolist() == ["999", "−1", "<20"]
 
 
+def test_a_lone_odd_value_does_not_refuse_the_file(read):
+    delivery = read("Section,Year,IRI (m/km),Rut (mm) / A,2020,0.3,400")
+    assert (delivery.rows["iri"][0], delivery.rejected["text"].tolist()) == (0.3, ["400"])
+
+
 def test_a_mean_taken_over_a_code_is_not_used(read):
     delivery = read(
         "Section,Year,Rut L (mm),Rut R (mm),Rut avg (mm) / A,2020,6,-1,2.5 / B,2020,999,999,99 / C,2020,3,5,4"
@@ -149,6 +154,7 @@ def test_the_order_of_day_and_month(read):
     text = "Section,Date,PCI / A,03/04/2021,70"
     assert read(text + " / B,04/25/2021,70", date_order="dmy").rows["date"][0].month == 3
     assert read(text, date_order="dmy").rows["date"][0].month == 4
+    assert read(text.replace("Date", "Date (mm/dd/yyyy)"), date_order="dmy").rows["date"][0].month == 3
     assert read(text.replace("03", "04")).rows["date"][0].day == 4
     for unsettled in (text, text + " / B,04/25/2021,70 / C,25/04/2021,70", "Section,Date,PCI / A,21-04-25,70"):
         with pytest.raises(Refusal, match="date"):
@@ -178,6 +184,8 @@ def test_dates_in_parts_and_impossible_ones(read):
         ("From (km),To (km)", "K3+000,K3+100", "", (3000, 3100)),
         ("Begin Station,End Station", "10+00,Sta. 20+00.00", "ft", (304.8, 609.6)),
         ("From,To", "2-0.5,2+0.000", "mi", (2414.016, 3218.688)),
+        ("Chainage (km)", "1.2 - 1.3", "", (1200, 1300)),
+        ("桩号", "K2+100～K2+200", "", (2100, 2200)),
         ("Chainage (m)", "40", "", (40, 40)),
         ("Milepost", "1", "", (1609.344, 1609.344)),
         ("Station", "K1+020", "", (1020, 1020)),
@@ -196,6 +204,7 @@ def test_chainage(read, headers, cells, unit, metres):
         "From,To / 10+00,20+00",
         "From,To / 2+0.5,3+0.0",
         "From (m),To (m) / 0.1,0.2",
+        "From (km),To (km) / 0,100 / 100,200",
         "From (km),To (km) / 247300,247400",
         "From (km),Length / 2,50",
     ],

@@ -1,4 +1,4 @@
-"""Tables with one reading a row, whose indicator is named in a column, as PaveDesk exports them."""
+"""Tables that pack several things into one column: indicators, as PaveDesk exports them, or both ends of a range."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -8,11 +8,14 @@ import pandas as pd
 
 from pavedesk.domain.errors import Refusal
 from pavedesk.domain.indicators import Indicator
-from pavedesk.importing.reading.headers import key, known_as
+from pavedesk.importing.reading.headers import key, known_as, meaning
+from pavedesk.importing.reading.roles import ROLES
 from pavedesk.importing.reading.table import Table
 
 _OWN_EXPORT = {"section_id", "route", "direction", "from_m", "to_m", "date", "indicator", "value"}
 _MOST_INDICATORS = 60
+_END = r"[A-Za-z]{0,2} ?\d[\d.,+]*"
+_RANGE = rf"^({_END}) ?(?:[-–—~]|to|bis|à) ?({_END})$"
 
 
 def widen(table: Table, indicators: Mapping[str, Indicator]) -> Table:
@@ -39,3 +42,18 @@ def widen(table: Table, indicators: Mapping[str, Indicator]) -> Table:
             np.asarray(codes == code)
         )
     return replace(table, columns=columns, lines={header: table.lines.get(header, (header,)) for header in columns})
+
+
+def split_ranges(table: Table) -> Table:
+    """The table with a chainage such as "K2+100~K2+200" as two columns."""
+    for header, column in table.columns.items():
+        if meaning(header, ROLES).role != "chainage" or column.share(column.matches(_RANGE)) < 0.8:
+            continue
+        # The reference post 89-0.736 is one place.
+        if column.matches(r"^[1-9]\d*-0\.\d+$").any():
+            continue
+        ends = column.texts.str.extract(_RANGE).fillna("")
+        added = {f"{name} {header}": replace(column, texts=ends[index]) for index, name in enumerate(("From", "To"))}
+        columns = {other: kept for other, kept in table.columns.items() if other != header} | added
+        return replace(table, columns=columns, lines=table.lines | {name: (name,) for name in added})
+    return table
