@@ -1,0 +1,1 @@
+"""Studies of method: regressors on any table, and how much history a forecast needs."""

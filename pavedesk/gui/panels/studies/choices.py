@@ -1,0 +1,143 @@
+"""What to study: the files or the project's readings, the columns' roles, the models and their preparation."""
+
+from collections.abc import Callable, Mapping
+from pathlib import Path
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QFileDialog,
+    QFormLayout,
+    QListWidget,
+    QListWidgetItem,
+    QPushButton,
+    QWidget,
+)
+
+from pavedesk.analysis.studies.observations import Observations, Roles
+from pavedesk.analysis.studies.table_study import REGRESSORS, Method
+from pavedesk.domain.errors import Refusal
+from pavedesk.domain.indicators import Indicator
+from pavedesk.domain.progress import Progress
+from pavedesk.gui.session import Session
+from pavedesk.gui.widgets.dialogs import last_folder, remember_folder
+from pavedesk.gui.widgets.layout import boxed, column
+from pavedesk.gui.widgets.text import caption, fill, row
+from pavedesk.importing.reading.files import TEXT_FILES, WORKBOOKS
+from pavedesk.models.registry import MODELS
+from pavedesk.workspace.slots import NETWORK
+from pavedesk.workspace.snapshot import Snapshot
+from pavedesk.workspace.studies_files import columns_in, file_observations, project_observations
+
+_BUTTONS = ("Measurements…", "Facts per group…")
+
+
+class Choices(QWidget):
+    compare_wanted = Signal()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session = session
+        self.paths: list[Path] = []
+        self.setFixedWidth(19 * self.fontMetrics().height())
+        self.source, self.target, self.group, self.order = (QComboBox() for _ in range(4))
+        self.source.setAccessibleName("What to study")
+        self.file_buttons = [QPushButton(text) for text in _BUTTONS]
+        self.file_buttons[0].setToolTip("A table with one row per measurement.")
+        self.file_buttons[1].setToolTip("If you have one: a table with one row per group, such as its layers.")
+        self.file_buttons[1].setEnabled(False)
+        self.inputs, self.models = QListWidget(), QListWidget()
+        self.inputs.setAccessibleName("Columns to learn from")
+        self.models.setAccessibleName("Models")
+        _list(self.models, [MODELS[name].label for name in REGRESSORS])
+        self.models.setFixedHeight(len(REGRESSORS) * self.models.sizeHintForRow(0) + 6)
+        self.screen_inputs = QCheckBox("Leave out inputs that do not help")
+        self.outliers = QCheckBox("Learn without outlying rows")
+        self.change = QCheckBox("Also learn the change, going forward")
+        self.search = QCheckBox("Grid search for better settings (slow)")
+        for box in (self.screen_inputs, self.outliers, self.change):
+            box.setChecked(True)
+        self.compare_button = QPushButton("&Compare the models")
+
+        roles = QFormLayout()
+        for text, choice in (("Predict", self.target), ("Group", self.group), ("Order by", self.order)):
+            roles.addRow(text, choice)
+        self.group.setToolTip("What is measured again and again, such as a structure or a section.")
+        self.order.setToolTip("What runs on, such as the date or the load so far.")
+        self._of_files = boxed(column(row(*self.file_buttons), roles, self.inputs, grow=self.inputs))
+        options = (self.screen_inputs, self.outliers, self.change, self.search)
+        self.setLayout(
+            column(self.source, self._of_files, self.models, *options, self.compare_button, grow=self._of_files)
+        )
+
+        self.source.currentIndexChanged.connect(self._follow_source)
+        self.file_buttons[0].clicked.connect(lambda: self._ask([]))
+        self.file_buttons[1].clicked.connect(lambda: self._ask(self.paths[:1]))
+        self.compare_button.clicked.connect(self.compare_wanted)
+
+    def offer_project(self, indicators: Mapping[str, Indicator]) -> None:
+        own = {name: f"This project's {indicator.label} readings" for name, indicator in indicators.items()}
+        fill(self.source, {"": "A table in a file"} | own)
+        self._follow_source()
+
+    def open(self, paths: list[Path]) -> None:
+        self.session.compute(
+            "Reading the table",
+            lambda _, progress: columns_in(paths, progress),
+            lambda headers: self._offer_columns(paths, headers),
+        )
+
+    def method(self) -> Method:
+        models = tuple(name for name in REGRESSORS if MODELS[name].label not in _unticked(self.models))
+        return Method(
+            models, *(box.isChecked() for box in (self.screen_inputs, self.outliers, self.search, self.change))
+        )
+
+    def reader(self) -> Callable[[Snapshot, Progress], Observations]:
+        """For a worker."""
+        indicator, paths = self.source.currentData(), self.paths
+        named = [box.currentData() for box in (self.target, self.group, self.order)]
+        roles = Roles(named[0], named[1], named[2], _unticked(self.inputs))
+
+        def read(snapshot: Snapshot, progress: Progress) -> Observations:
+            if indicator:
+                return project_observations(snapshot.get(NETWORK), indicator)
+            if not paths or not all(named):
+                raise Refusal("Choose a file of measurements, and its columns to predict, to group and to order by.")
+            return file_observations(paths, roles, progress)
+
+        return read
+
+    def _follow_source(self) -> None:
+        self._of_files.setEnabled(not self.source.currentData())
+
+    def _ask(self, kept: list[Path]) -> None:
+        patterns = " ".join(f"*{suffix}" for suffix in (*TEXT_FILES, *WORKBOOKS))
+        name, _ = QFileDialog.getOpenFileName(self, "Choose a table", str(last_folder()), f"Tables ({patterns})")
+        if name:
+            remember_folder(Path(name))
+            self.open([*kept, Path(name)])
+
+    def _offer_columns(self, paths: list[Path], headers: list[list[str]]) -> None:
+        self.paths = paths
+        names = [path.name for path in paths]
+        for button, text in zip(self.file_buttons, [*names, *_BUTTONS[len(names) :]], strict=True):
+            room = self.width() // 2 - 20
+            button.setText(caption(self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, room)))
+            button.setEnabled(True)
+        for box in (self.target, self.group, self.order):
+            fill(box, {"": "Choose a column"} | {header: header for header in headers[0]})
+        _list(self.inputs, list(dict.fromkeys(header for table in headers for header in table)))
+
+
+def _list(box: QListWidget, texts: list[str]) -> None:
+    unticked = _unticked(box)
+    box.clear()
+    for text in texts:
+        QListWidgetItem(text, box).setCheckState(Qt.CheckState.Unchecked if text in unticked else Qt.CheckState.Checked)
+
+
+def _unticked(box: QListWidget) -> tuple[str, ...]:
+    items = (box.item(line) for line in range(box.count()))
+    return tuple(item.text() for item in items if item.checkState() == Qt.CheckState.Unchecked)
