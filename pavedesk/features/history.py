@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-import pandas as pd
 
 from pavedesk.domain.dates import decimal_years
 from pavedesk.domain.indicators import Indicator
@@ -13,7 +12,7 @@ from pavedesk.domain.treatments import PAVING_CLASSES
 from pavedesk.features.scale import to_working
 
 # Two readings show deterioration only if they lie between these many years apart.
-SHORTEST_PAIR, LONGEST_PAIR = 0.4, 10.5
+SHORTEST_PAIR, LONGEST_PAIR = 0.4, 8.5
 
 
 def latest_before(sections: np.ndarray, times: np.ndarray, at_sections: np.ndarray, at: np.ndarray) -> np.ndarray:
@@ -141,8 +140,3 @@ def history_of(network: Network, name: str) -> History:
         readings["vehicle"].cat.codes.to_numpy()[rows],
         np.zeros(len(rows), dtype=bool),
     )
-
-
-def mean_by(codes: np.ndarray, values: np.ndarray) -> np.ndarray:
-    """For each entry, the mean of the known values that share its code."""
-    return np.asarray(pd.Series(values).groupby(codes).transform("mean"))

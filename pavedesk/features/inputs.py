@@ -9,7 +9,13 @@ from pavedesk.domain.network import DRIVERS, LAYERS, SECTIONS, YEARLY, Network
 from pavedesk.domain.treatments import PAVING_CLASSES
 from pavedesk.features.history import History, history_of, latest_before, taken
 
-_DESCRIPTIONS = {"pavement_type": "Pavement type", "road_class": "Road class", "district": "District"}
+_DESCRIPTIONS = {
+    "pavement_type": "Pavement type",
+    "road_class": "Road class",
+    "district": "District",
+    "latitude": "Latitude",
+    "longitude": "Longitude",
+}
 _MOST_CLASSES = 60  # text with more values than this is a name or a remark, not a class
 
 
@@ -17,6 +23,8 @@ def offered(network: Network, name: str) -> dict[str, str]:
     """The optional inputs that this network has for forecasting an indicator: name -> label."""
     found = {"age": "Age (years)"} if len(network.works) or network.sections["construction_date"].notna().any() else {}
     found |= {f"last_{other}": known.heading() for other, known in network.measured.items() if other != name}
+    if (network.sections["site"] != "").any() or (network.sections["route"] != "").any():
+        found["neighbours"] = "Neighbouring sections' trends"
     labels = DRIVERS | LAYERS | _DESCRIPTIONS
     for table, fixed in ((network.yearly, YEARLY), (network.sections, SECTIONS)):
         for column in table:
@@ -68,7 +76,7 @@ class Inputs:
                 columns["last_works"] = np.select(kinds[::-1], range(len(kinds))[::-1], np.nan)
             elif name.startswith("last_"):
                 columns[name] = _other_reading(history, rows, name.removeprefix("last_"))
-            else:
+            elif name != "neighbours":
                 values = known_at(history, rows, name.removeprefix("attribute:"))
                 if name in self.classes:
                     codes = pd.Index(self.classes[name]).get_indexer(values.astype("str"))
@@ -92,12 +100,12 @@ class Inputs:
 def inputs_for(network: Network, name: str, left_out: tuple[str, ...] = ()) -> Inputs:
     indicator = network.indicators[name]
     optional = {key: label for key, label in offered(network, name).items() if key not in left_out}
-    classes, labels = {}, dict(optional)
+    classes, labels = {}, {key: label for key, label in optional.items() if key != "neighbours"}
     for key in optional:
         if key == "age":
             classes["last_works"] = PAVING_CLASSES
             labels |= {"since_works": "Years since any works", "last_works": "Class of the last works"}
-        elif not key.startswith("last_"):
+        elif key != "neighbours" and not key.startswith("last_"):
             column = key.removeprefix("attribute:")
             values = (network.yearly if column in network.yearly else network.sections)[column]
             if not pd.api.types.is_numeric_dtype(values):

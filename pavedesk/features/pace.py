@@ -17,12 +17,12 @@ class Pace:
     noise: float  # half the width of the 80% band of a reading one year after another
     reach: float  # the years over which deterioration has been seen; 0 with one survey
 
-    def spread(self, ahead: np.ndarray) -> np.ndarray:
+    def spread(self, ahead: np.ndarray | float) -> np.ndarray:
         """Half the width of the 80% band, so many years after a reading."""
         return np.asarray(self.noise * widening(ahead))
 
 
-def widening(ahead: np.ndarray) -> np.ndarray:
+def widening(ahead: np.ndarray | float) -> np.ndarray:
     """How bands grow against their width at one year: survey noise, then chance events, then an unknown rate."""
     years = np.minimum(ahead, 10) + 2 * (np.sqrt(10 * np.maximum(ahead, 10)) - 10)
     return np.asarray(np.sqrt(0.6 + 0.3 * years + 0.1 * years**2))

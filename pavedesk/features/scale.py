@@ -30,3 +30,8 @@ def from_working(indicator: Indicator, z: np.ndarray) -> np.ndarray:
     elif indicator.scale == "sqrt":
         values = np.square(values)
     return np.asarray(np.clip(values, indicator.minimum, indicator.maximum))
+
+
+def unit_size(indicator: Indicator, z: np.ndarray, within: float) -> np.ndarray:
+    """The stored units that one working unit is worth `within` this much of `z`. Negative where lower is worse."""
+    return np.asarray((from_working(indicator, z + within) - from_working(indicator, z - within)) / (2 * within))

@@ -50,16 +50,14 @@ def curves_of(
     prediction: Prediction,
     horizons: tuple[float, ...],
     last: np.ndarray,
-    floor: np.ndarray,
     indicator: Indicator,
     pace: Pace,
 ) -> Curves:
-    """A median may start below the `last` reading, where that was a spike, but not below `floor`."""
+    """The median is never better than the `last` reading, nor than itself a year before."""
     given = np.array(horizons, dtype=float)
-    best, worst = working_range(indicator)
-    points = never_better(np.clip(prediction.median, np.maximum(floor, best), worst).astype("float32"))
+    points = never_better(np.clip(prediction.median, last, working_range(indicator)[1]).astype("float32"))
     if given[0] > 0:
-        points = np.concatenate([np.minimum(last, points[0])[None].astype("float32"), points])
+        points = np.concatenate([last[None].astype("float32"), points])
     median = _carried_on(np.union1d(0, given), points, indicator, pace)
 
     usual = pace.spread(KNOTS).astype("float32")[:, None]

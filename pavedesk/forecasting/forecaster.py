@@ -64,7 +64,6 @@ class Forecaster:
         unit = f" ({self.indicator.unit})" if self.indicator.unit else ""
         labels = {
             "last": f"Last reading{unit}",
-            "best_recent": f"Best of the last three readings{unit}",
             "ahead": "Years since the last reading",
         }
         for name, model in self.fitted.items():

@@ -9,15 +9,13 @@ import pandas as pd
 
 from pavedesk.domain.errors import Refusal
 from pavedesk.domain.progress import Part, Progress
-from pavedesk.features.history import History, taken
+from pavedesk.features.history import History
 from pavedesk.features.scale import to_working
 from pavedesk.forecasting.curves import Curves, curves_of
 from pavedesk.forecasting.results import Recipe
 from pavedesk.models.auto import MEMBERS
 from pavedesk.models.protocol import Fitted, Past, Setting
 from pavedesk.models.registry import SIMPLE, entry
-
-_RECENT = 3  # a forecast starts no better than the best of this many last readings
 
 
 def members_of(recipe: Recipe) -> Mapping[str, float]:
@@ -43,20 +41,18 @@ class Members:
 
     def inputs(self, history: History, rows: np.ndarray, names: Iterable[str]) -> pd.DataFrame:
         """All that these members read, each column once."""
-        sign = history.indicator.sign
-        recent = [sign * taken(history.value, history.earlier(rows, steps)) for steps in range(_RECENT)]
-        columns = {"last": history.value[rows], "best_recent": sign * np.nanmin(recent, axis=0)}
+        columns = {"last": history.value[rows]}
         for name in names:
             columns |= {key: column.to_numpy() for key, column in self.fitted[name].inputs(history, rows).items()}
         return pd.DataFrame(columns)
 
     def curves(self, name: str, inputs: pd.DataFrame) -> Curves:
         indicator, model = self.past.indicator, self.fitted[name]
-        last, best = (to_working(indicator, inputs[column].to_numpy()) for column in ("last", "best_recent"))
+        last = to_working(indicator, inputs["last"].to_numpy())
         prediction = model.predict(inputs[self.columns[name]])
         if not np.isfinite(prediction.median).all():
             raise Refusal(f"The model '{name}' gave no number for some sections. Choose another method.")
-        return curves_of(prediction, model.horizons, last, np.minimum(last, best), indicator, self.past.pace)
+        return curves_of(prediction, model.horizons, last, indicator, self.past.pace)
 
     @cached_property
     def columns(self) -> dict[str, list[str]]:

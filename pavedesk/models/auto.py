@@ -6,8 +6,9 @@ OPTIONS: tuple[Option, ...] = ()
 
 # Each member's share until backtests say otherwise.
 MEMBERS = {
-    "quantile-boosting": 0.7,
-    "steady-growth": 0.3,
+    "quantile-boosting": 0.55,
+    "history-boosting": 0.35,
+    "steady-growth": 0.1,
     "family-curve": 0.0,
     "last-value": 0.0,
     "straight-line": 0.0,

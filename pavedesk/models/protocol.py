@@ -20,6 +20,7 @@ from pavedesk.domain.network import Network
 from pavedesk.features.history import History
 from pavedesk.features.inputs import Inputs, inputs_for
 from pavedesk.features.pace import Pace, pace_of
+from pavedesk.features.surveys import Surveys, surveys_of
 
 Setting = bool | float | str
 
@@ -57,6 +58,10 @@ class Past:
     @cached_property
     def pace(self) -> Pace:
         return pace_of(self.history)
+
+    @cached_property
+    def surveys(self) -> Surveys:
+        return surveys_of(self.history)
 
     @property
     def horizons(self) -> tuple[float, ...]:

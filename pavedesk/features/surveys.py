@@ -1,0 +1,47 @@
+"""What all sections of one survey share: a hard winter, another vehicle, another crew."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from pavedesk.features.history import History
+
+_SURVEY_WORTH = 300  # a survey of this many sections keeps half of its shift
+
+
+@dataclass(frozen=True, eq=False)
+class Surveys:
+    """How far each year's readings lie from the network's steady course, on the working scale."""
+
+    years: np.ndarray
+    shifts: np.ndarray
+
+    def levelled(self, history: History) -> np.ndarray:
+        """Readings without the shifts, so that a model learns roads and not which years were bad."""
+        return np.asarray(history.z - np.interp(history.year, self.years, self.shifts))
+
+
+def surveys_of(history: History) -> Surveys:
+    """Least squares on the mean change between surveys: a steady rate, and shifts that follow a random walk."""
+    years = np.unique(history.year)
+    before = np.flatnonzero((np.diff(history.spell) == 0) & (np.diff(history.year) > 0))
+    if not len(before):
+        return Surveys(years, np.zeros(len(years)))
+    change = history.z[before + 1] - history.z[before]
+    steps = pd.DataFrame(
+        {
+            "start": history.year[before],
+            "end": history.year[before + 1],
+            "change": change.clip(*np.quantile(change, (0.05, 0.95))),
+            "gap": history.t[before + 1] - history.t[before],
+        }
+    ).groupby(["start", "end"])
+    means, weight = steps.mean().reset_index(), np.sqrt(steps.size().to_numpy())
+    spanned = (means["start"].to_numpy()[:, None] < years[1:]) & (years[1:] <= means["end"].to_numpy()[:, None])
+    design = np.column_stack([spanned, means["gap"]]) * weight[:, None]
+    penalty = np.sqrt(_SURVEY_WORTH) * np.eye(len(years))[:-1]
+    target = np.concatenate([means["change"] * weight, np.zeros(len(penalty))])
+    jumps = np.linalg.lstsq(np.vstack([design, penalty]), target)[0][:-1]
+    shifts = np.cumsum([0, *jumps])
+    return Surveys(years, shifts - shifts[-1])
