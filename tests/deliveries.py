@@ -2,11 +2,15 @@
 
 import io
 
+import numpy as np
 import pandas as pd
 
 from pavedesk.domain.dates import DATE
 from pavedesk.domain.indicators import BUILT_IN
 from pavedesk.domain.progress import SILENT
+from pavedesk.importing.aligning.alignment import Alignment, Source
+from pavedesk.importing.aligning.edits import Edits
+from pavedesk.importing.aligning.sectioning import Sectioning
 from pavedesk.importing.delivery import Delivery
 from pavedesk.workspace.data import add_deliveries
 from pavedesk.workspace.slots import NETWORK
@@ -33,10 +37,29 @@ def delivery_of(table, kind="surveys", file="file.csv", **fields):
     return Delivery(file, "", kind, rows, indicators, **{"chainage_unit": "m" if "from_m" in rows else "", **fields})
 
 
+def aligned(*deliveries, length_m=None, snap=False):
+    """The network of these deliveries, without a project or inferred works. Plain text stands for a survey."""
+    sources = [Source(delivery_of(each) if isinstance(each, str) else each, snap) for each in deliveries]
+    return Alignment(sources, Sectioning(length_m=length_m), Edits()).network(SILENT)
+
+
 def imported(workspace, *deliveries, **options):
     """The network after an import. Plain text stands for a survey."""
     deliveries = [delivery_of(each) if isinstance(each, str) else each for each in deliveries]
     workspace.apply(add_deliveries(workspace.snapshot, deliveries, SILENT, **options).change("Import"))
+    return workspace.snapshot.get(NETWORK)
+
+
+def survey_of(iri, year, step=100, **columns):
+    """Route A from chainage 0, with an interval for each value."""
+    start = step * np.arange(len(iri))
+    place = {"route": "A", "from_m": start, "to_m": start + step, "date": f"{year}-06-01"}
+    return delivery_of(pd.DataFrame(place | {"iri": iri} | columns), file=f"{year}.csv")
+
+
+def changed(workspace, use_case, *arguments, **options):
+    """The network after a use case that takes a draft first and its progress last."""
+    workspace.apply(use_case(workspace.snapshot, *arguments, SILENT, **options).change("Change"))
     return workspace.snapshot.get(NETWORK)
 
 

@@ -93,19 +93,31 @@ def survey_changes(network: Network, steps: Steps) -> pd.DataFrame:
         change = float(np.median(after - before))
         # From the upper half alone, which works do not reach.
         noise = float(np.quantile(after - before, 0.75) - change) / 0.6745
-        alike = np.corrcoef(before, after)[0, 1] if min(before.std(), after.std()) > 1e-6 else 0.0
         sections = np.unique(steps.section[sample])
         wide = stride * np.nansum(lengths[sections]) > 1000 * _WIDE_KM
         wide = wide or len(np.unique(network.groups[sections])) >= _WIDE_ROUTES
-        kept = alike >= 0.8 and after.std() >= 0.7 * before.std()
-        renewed = alike < 0.3 and change < 2.5 * np.log1p(-steps.telling.share)
-        is_offset = bool(wide or kept or (key % 2 and not renewed))
+        is_offset = bool(wide or _looks_offset(steps, before, after, other_vehicle=bool(key % 2)))
         # A road without cracks stays so, which is no sign of copying.
         unchanged = np.mean((after == before) & (before > before.min())) / max(np.mean(before > before.min()), 0.2)
         years = float(np.median(steps.years[sample]))
         surveys.append((key, key // 2, bool(key % 2), len(members), years, change, noise, unchanged, is_offset))
     columns = ["key", "year", "other_vehicle", "sections", "years", "change", "noise", "unchanged", "is_offset"]
     return pd.DataFrame(surveys, columns=columns).set_index("key")
+
+
+def _looks_offset(steps: Steps, before: np.ndarray, after: np.ndarray, *, other_vehicle: bool) -> bool:
+    def spread(levels: np.ndarray) -> float:
+        return float(np.median(np.abs(levels - np.median(levels))))
+
+    falls = (after - before) / np.log1p(-steps.telling.share)  # 1 tells of works
+    size, pattern_kept = np.median(falls), spread(after - before) < 0.55 * spread(before)
+    if other_vehicle:
+        return pattern_kept or bool(size < 2.5)
+    # An even road has no pattern to go by, but works would have left it nearly new.
+    new = steps.indicator.when_new if steps.indicator.higher_is_worse else None
+    far_from_new = new is not None and np.median(after) > np.log(1.35 * (new + steps.telling.floor))
+    slight = far_from_new and size < 1.8 and np.mean(falls > size / 3) >= 0.9
+    return bool((pattern_kept and size < 2.75) or slight)
 
 
 def strengths(network: Network, steps: Steps) -> np.ndarray:

@@ -182,7 +182,7 @@ def _refuse_rivals(delivery: Delivery, companions: Sequence[Delivery]) -> None:
 
 def _ask_about_corrections(draft: Snapshot, delivery: Delivery, kept: Sequence[Imported]) -> None:
     for imported in reversed(kept):
-        if imported.kind == delivery.kind and corrects(delivery, draft.get(imported.slot)):
+        if imported.kind == delivery.kind and corrects(delivery, draft.get(imported.slot), deliveries(draft)):
             raise Correction(
                 f"{name_of(delivery)} gives other values than {imported.name}, which the project holds, for the same "
                 "place and date. If it is a corrected delivery, import it with --replace."

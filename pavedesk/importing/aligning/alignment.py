@@ -52,7 +52,7 @@ class Alignment:
             if source.replaces:
                 for at, earlier in enumerate(standing):
                     if self.sources[at].batch != source.batch:
-                        standing[at] = without(earlier, source.delivery)
+                        standing[at] = without(earlier, source.delivery, (each.delivery for each in self.sources))
             standing.append(source.delivery)
         return standing
 

@@ -4,6 +4,7 @@ A correction gives other values for the same place and day. Another day is anoth
 of the same one, even where the two overlap a little at the seam. A row that is merely repeated corrects nothing.
 """
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
@@ -11,7 +12,7 @@ import pandas as pd
 
 from pavedesk.domain.network import DRIVERS, LAYERS, PLACE, SECTIONS
 from pavedesk.importing.aligning import axis
-from pavedesk.importing.aligning.joins import DISTRICT, SECTION, STATION, placing
+from pavedesk.importing.aligning.joins import DISTRICT, RANGE, SECTION, STATION, placing
 from pavedesk.importing.aligning.roads import ROAD, keys, numbered
 from pavedesk.importing.aligning.sources import SOURCE_ROWS, source_rows, stacked, stated, text_of
 from pavedesk.importing.delivery import Delivery
@@ -24,7 +25,8 @@ _RERUN = np.timedelta64(30, "D")
 _APPROXIMATE = ("length_m", "latitude", "longitude")
 
 
-def corrects(new: Delivery, old: Delivery) -> bool:
+def corrects(new: Delivery, old: Delivery, others: Iterable[Delivery] = ()) -> bool:
+    """`others` may say where an id lies, for a file by id that corrects one by chainage, or the reverse."""
     if new.kind != old.kind:
         return False
     if new.kind == "treatments":
@@ -32,7 +34,7 @@ def corrects(new: Delivery, old: Delivery) -> bool:
     columns = [name for name in _compared(new) if name in _compared(old)]
     if not columns or not np.isin(_times(new), _times(old)).any():
         return False
-    ours, theirs = _side_by_side(new, old)
+    ours, theirs = _side_by_side(new, old, others)
     our, their, shared = axis.overlaps(ours, theirs)
     at_once = _times(new, each=True)[our] == _times(old, each=True)[their]
     our, their, shared = our[at_once], their[at_once], shared.take(at_once)
@@ -49,11 +51,11 @@ def corrects(new: Delivery, old: Delivery) -> bool:
     return False
 
 
-def without(old: Delivery, new: Delivery) -> Delivery:
+def without(old: Delivery, new: Delivery, others: Iterable[Delivery] = ()) -> Delivery:
     """`old` less what `new` replaces: its values for the same place and survey. All else stands."""
     if new.kind != old.kind:
         return old
-    ours, theirs = _side_by_side(old, new)
+    ours, theirs = _side_by_side(old, new, others)
     our, their, _ = axis.overlaps(ours, theirs)
     same = _same_survey(old, new, our, their)
     if new.kind == "treatments":
@@ -91,9 +93,11 @@ def _times(delivery: Delivery, each: bool = False) -> np.ndarray:
     return np.asarray(times if each else pd.unique(times))
 
 
-def _side_by_side(one: Delivery, other: Delivery) -> tuple[axis.Stretches, axis.Stretches]:
+def _side_by_side(one: Delivery, other: Delivery, others: Iterable[Delivery]) -> tuple[axis.Stretches, axis.Stretches]:
     """Both deliveries' rows on one line, on which each id, road, district or station has its own part."""
     rows = source_rows([one.rows, other.rows])
+    if one.kind == "surveys" and {SECTION, RANGE} <= set(np.unique(placing(rows))):
+        rows = _ids_as_ranges(rows, others)
     way = placing(rows)
     by_id = way == SECTION
     place = pd.DataFrame({"section_id": rows["section_id"], "route": keys(rows["route"]).mask(by_id, "")})
@@ -113,6 +117,15 @@ def _side_by_side(one: Delivery, other: Delivery) -> tuple[axis.Stretches, axis.
     number = numbered(place.assign(whole=whole), [*place, "whole"])[0]
     both_sides = axis.stretches(number, rows[["from_m", "to_m"]].mask(whole, 0, axis=0))
     return both_sides.take(halves), both_sides.take(~halves)
+
+
+def _ids_as_ranges(rows: pd.DataFrame, others: Iterable[Delivery]) -> pd.DataFrame:
+    listed = source_rows([each.rows for each in others if {"section_id", "to_m"} <= set(each.rows)])
+    listed = listed[(listed["section_id"] != "") & listed["to_m"].notna()].groupby("section_id")
+    own = listed.agg({**dict.fromkeys(ROAD, "max"), "from_m": "min", "to_m": "max"})
+    own = own.reindex(rows["section_id"]).set_axis(rows.index)
+    rows = rows.assign(**{name: rows[name].where(stated(rows[name]), own[name]) for name in own})
+    return source_rows([rows.assign(section_id=rows["section_id"].mask(rows["to_m"].notna(), ""))])
 
 
 def _length_by_road(parts: axis.Stretches) -> pd.Series:

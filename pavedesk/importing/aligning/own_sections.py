@@ -23,7 +23,7 @@ def own_sections(inventory: pd.DataFrame, surveys: pd.DataFrame) -> tuple[pd.Dat
     whole = listed.reindex(surveyed[AGENCY_ID]).set_axis(surveyed.index)
     divided = surveyed.loc[surveyed.index != surveyed[AGENCY_ID], AGENCY_ID]
     sections = listed.drop(divided, errors="ignore").combine_first(whole[["route", *EXTENT]]).combine_first(surveyed)
-    sections = sections.fillna(dict.fromkeys(ROAD, "")).astype(dict.fromkeys([AGENCY_ID, *ROAD], "str"))
+    sections = sections.astype(dict.fromkeys([AGENCY_ID, *ROAD], "str")).fillna(dict.fromkeys(ROAD, ""))
     return sections.reset_index(names="section_id"), surveys["section_id"]
 
 

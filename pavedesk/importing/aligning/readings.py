@@ -84,7 +84,8 @@ def measured_visits(
     """For each year and indicator: its visits, and the column of all survey rows to which their pieces point."""
     surveys = layout.surveys
     lengths = layout.sections["length_m"].to_numpy() * axis.TICKS_PER_M
-    places = surveys[["section", "road", "from_m", "to_m", "date"]]
+    vehicle = pd.factorize(surveys["vehicle"].fillna(""), sort=True)[0] if "vehicle" in surveys else np.int8(0)
+    places = surveys[["section", "road", "from_m", "to_m", "date"]].assign(vehicle=vehicle)
     years = places.groupby(surveys["date"].dt.year).indices
     for done, (year, rows) in enumerate(sorted(years.items())):
         progress.report(done / len(years), f"Placing the readings of {year:.0f}")
@@ -111,7 +112,9 @@ def _pieces(layout: Layout, places: pd.DataFrame, rows: np.ndarray) -> Pieces:
     pieces = Pieces(rows[at], section, places["date"].to_numpy()[at], parts, spot[at])
     same = section[1:] == section[:-1]
     in_order = (section[1:] > section[:-1]) | same & (pieces.date[1:] == pieces.date[:-1]) & (np.diff(parts.start) > 0)
-    return pieces if in_order.all() else pieces.take(np.lexsort((parts.end, parts.start, pieces.date, section)))
+    if in_order.all():
+        return pieces
+    return pieces.take(np.lexsort((places["vehicle"].to_numpy()[at], parts.end, parts.start, pieces.date, section)))
 
 
 def _without_repeats(pieces: Pieces, values: np.ndarray) -> Pieces:

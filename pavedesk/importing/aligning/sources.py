@@ -18,7 +18,7 @@ PLACED: Schema = {
     "date": (DATE, pd.NaT),
 }
 # `source` is the position of a row's delivery among the project's, and `row` its row in that file.
-SOURCE_ROWS: Schema = {"source": ("int32", -1), "row": ("int32", 0), **PLACED}
+SOURCE_ROWS: Schema = {"source": ("int32", -1), "row": ("int32", -1), **PLACED}
 
 
 def is_text(column: pd.Series) -> bool:
@@ -46,9 +46,10 @@ def stacked(tables: Sequence[pd.DataFrame]) -> pd.DataFrame:
 
 
 def source_rows(tables: Sequence[pd.DataFrame]) -> pd.DataFrame:
-    rows = conform(stacked(tables), SOURCE_ROWS)
+    rows = conform(stacked(tables), PLACED)
+    numbers = rows.reindex(columns=["source", "row"]).fillna(-1).astype("int32")
     # A row that gives only one end is a point.
-    return rows.assign(from_m=rows["from_m"].fillna(rows["to_m"]), to_m=rows["to_m"].fillna(rows["from_m"]))
+    return rows.assign(**numbers, from_m=rows["from_m"].fillna(rows["to_m"]), to_m=rows["to_m"].fillna(rows["from_m"]))
 
 
 def _as_text(numbers: pd.Series) -> pd.Series:

@@ -13,7 +13,8 @@ from pavedesk.domain.treatments import TREATMENT_CLASSES
 from pavedesk.importing.aligning.sources import text_of
 
 _HEAVIEST_FIRST = ("major", "surface", "partial", "routine", "other")
-_JOINTS = re.compile(r"[,;+&]|\b(?:and|with|plus|incl|including)\b|\bw/", re.IGNORECASE)
+# "Mill and fill" and "crack and seat" are one job each.
+_JOINTS = re.compile(r"(?:[,;+&]|\b(?:and|with|plus|incl|including)\b|\bw/)(?!\s*(?:fill|seat))", re.IGNORECASE)
 
 
 def wording(text: str) -> str:

@@ -91,7 +91,7 @@ def offsets(subject: Subject) -> Found:
 
 
 def shifts(subject: Subject) -> Found:
-    """A road's rough spots stay where they are, so a survey that matches the one before at another chainage has slid."""
+    """A road's rough spots stay where they are, so a survey that matches the last at another chainage has slid."""
     rows = subject.along_roads
     names = sorted(subject.alignment.indicators, key=lambda name: (name != "iri", -rows[name].count()))
     name = next((name for name in names if rows[name].count()), None)

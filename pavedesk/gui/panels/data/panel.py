@@ -1,6 +1,6 @@
 """What the project holds: its files, sections, readings and rejected rows."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from PySide6.QtWidgets import QMenu, QPushButton, QTabWidget
 
@@ -57,6 +57,7 @@ def _load(snapshot: Snapshot, progress: Progress) -> View:
     for done, (name, make) in enumerate(makers.items()):
         progress.report(done / len(makers))
         sheets[name] = make(snapshot)
+    sheets["sections"] = replace(sheets["sections"], table=network.sections.assign(section=network.sections.index))
     if not counts["sections"]:
         return View(
             network, version, "No sections yet", "Drop a survey file on this window, or press Import files.", sheets
