@@ -26,9 +26,9 @@ def with_inferred_works(network: Network) -> Network:
     """
     known = conform(network.works[network.works["status"] != "proposed"], WORKS_WITH_EVIDENCE)
     tables = [known]
-    if network.measured:
-        falls = pd.concat([_falls(network, steps_of(network, each)) for each in network.measured.values()])
-        events = _supported(network, _events(falls, list(network.measured)))
+    falls = [found for each in network.measured.values() if len(found := _falls(network, steps_of(network, each)))]
+    if falls:
+        events = _supported(network, _events(pd.concat(falls), list(network.measured)))
         proposed = _classed(network, events.reset_index(drop=True))
         proposed = conform(proposed[~_explained(known, proposed)], WORKS_WITH_EVIDENCE)
         tables.append(proposed[list(WORKS_WITH_EVIDENCE)])
@@ -151,6 +151,8 @@ def _deflection_spans(network: Network, events: pd.DataFrame) -> np.ndarray:
 def _explained(known: pd.DataFrame, proposed: pd.DataFrame) -> np.ndarray:
     """Whether the engineer has ruled on each proposal, or works on record are heavy enough to account for it."""
     known = known[known["coverage"] > MOST_OF_A_SECTION]
+    if known.empty:
+        return np.zeros(len(proposed), dtype=bool)
     weight = {name: rank for rank, name in enumerate(PAVING_CLASSES)}
     columns = ["section", "date", "treatment_class", "status"]
     pairs = proposed[["section", "since", "seen", "treatment_class"]].reset_index(names="at")

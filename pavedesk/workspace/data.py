@@ -4,6 +4,7 @@ import dataclasses
 import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 import pandas as pd
@@ -46,7 +47,7 @@ class Imported:
 
 IMPORTS: Slot[tuple[Imported, ...]] = Slot("imports", tuple[Imported, ...], tuple)
 SECTIONING = Slot("sectioning", Sectioning, Sectioning)
-EDITS = Slot("edits", Edits, Edits)
+EDITS = Slot("edits", Edits, cache(Edits))
 
 
 def deliveries(snapshot: Snapshot) -> list[Delivery]:

@@ -94,8 +94,11 @@ class Alignment:
         """The rows, with chainage for any id that the present sectioning has done away with."""
         return by_chainage(rows, self.layout.dissolved)
 
-    def excluded(self) -> pd.DataFrame:
+    @cached_property
+    def _excluded(self) -> pd.DataFrame:
         """The engineer's exclusions, as `aligned_readings` takes them."""
+        if self.edits.exclusions.empty:
+            return pd.DataFrame({"section": np.zeros(0, int), "indicator": ""})
         rows, locator = self.placeable(self.edits.exclusions), Locator(self.layout.sections)
         pieces = locator.pieces(rows)
         start, end = locator.extents.take(pieces["section"].to_numpy())
@@ -107,29 +110,36 @@ class Alignment:
         """Without proposed works."""
         progress.report(0, "Cutting routes into sections")
         layout = self.layout
-        readings = aligned_readings(layout, self.indicators, self.excluded(), Part(progress, 0.15, 0.65))
+        readings = aligned_readings(layout, self.indicators, self._excluded, Part(progress, 0.15, 0.65))
         lines, middles = centre_lines(layout, self.standing)
         if len(middles):
             sections = layout.sections.assign(**middles[["latitude", "longitude"]])
             layout = replace(layout, sections=sections.fillna({"length_m": middles["length_m"]}))
-        tables = self.placeable(source_rows([self.rows["sections"], self.rows["drivers"]]))
+        tables = self.placeable(
+            source_rows([rows for rows in (self.rows["sections"], self.rows["drivers"]) if len(rows)])
+        )
         years = sorted(layout.surveys["date"].dt.year.unique())
         sections, yearly = described(layout, tables, self.indicators, years, Part(progress, 0.65, 0.9))
 
         progress.report(0.9, "Placing works")
-        recorded = self.rows["treatments"]
-        recorded = recorded[list(SOURCE_ROWS)].assign(
-            treatment=text_of(recorded, "treatment"), treatment_class=classes_of(recorded, self.edits.classes)
-        )
-        works = aligned_works(self.placeable(source_rows([recorded, self.edits.works])), Locator(sections))
+        works = self._works(sections)
 
         # A cell of the grid is a section once it has a reading.
         kept = ~sections["on_grid"].to_numpy() | layout.surveys.empty
         kept[readings["section"].to_numpy()] = True
-        kept[self.excluded()["section"].to_numpy()] = True
+        kept[self._excluded["section"].to_numpy()] = True
         inner = ["road", "on_grid", *([AGENCY_ID] if sections[AGENCY_ID].equals(sections["section_id"]) else [])]
         network = Network(sections.drop(columns=inner), readings, works, yearly, lines)
         return network if kept.all() else network.subset(np.flatnonzero(kept))
+
+    def _works(self, sections: pd.DataFrame) -> pd.DataFrame:
+        recorded = self.rows["treatments"]
+        if recorded.empty and self.edits.works.empty:
+            return pd.DataFrame()
+        recorded = recorded[list(SOURCE_ROWS)].assign(
+            treatment=text_of(recorded, "treatment"), treatment_class=classes_of(recorded, self.edits.classes)
+        )
+        return aligned_works(self.placeable(source_rows([recorded, self.edits.works])), Locator(sections))
 
 
 def _refuse_far_chainage(delivery: Delivery) -> None:

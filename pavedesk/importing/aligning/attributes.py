@@ -31,6 +31,8 @@ def described(
             found, surveys, pieces.assign(way=np.where(surveys["section"].to_numpy()[at] < 0, RANGE, SECTION)), names
         )
 
+    if tables.empty:
+        return _filled(sections, found, years, progress)
     tables = with_station_places(tables)
     names = [name for name in tables if name not in _NOT_ATTRIBUTES]
     # Districts and stations are looked up through what the other rows say of a section.

@@ -34,6 +34,8 @@ class Layout:
         positions, sections = self._along_roads
         row, found, shared = onto(axis.stretches(road[along], surveys[["from_m", "to_m"]].iloc[along]), sections)
         origin = road[along][row] * axis.ROAD_SPAN
+        if not len(named):
+            return along[row], positions[found], Stretches(shared.start - origin, shared.end - origin)
         ends = surveys[["from_m", "to_m"]].iloc[named]
         whole = self.sections.iloc[section[named]].set_axis(ends.index)
         start = ends["from_m"].fillna(whole["from_m"]).fillna(0)
@@ -63,7 +65,7 @@ def lay_out(surveys: pd.DataFrame, inventory: pd.DataFrame, sectioning: Sectioni
 
     dissolved = own.iloc[:0]
     grid_asked_for = sectioning.method == "auto" and sectioning.length_m and not named.any()
-    if sectioning.method in ("grid", "ranges") or (grid_asked_for and len(surveys)):
+    if sectioning.method in ("grid", "ranges") or (grid_asked_for and len(surveys) and len(own)):
         dissolved = own[own["to_m"] > own["from_m"]]
         surveys = by_chainage(surveys, dissolved)
         named = surveys["section_id"] != ""
@@ -79,8 +81,11 @@ def lay_out(surveys: pd.DataFrame, inventory: pd.DataFrame, sectioning: Sectioni
     road, roads = numbered(placed)
     own = _on_roads(own, roads, ids)
     free = ~np.isin(road, own["road"].unique())
-    cells = grid(axis.stretches(road, placed).take(free), _ends(inventory, roads), sectioning.grid_m(miles))
-    sections = _in_order(own, _grid_sections(cells, roads, miles))
+    parts = [own.assign(on_grid=False)]
+    if free.any():
+        cells = grid(axis.stretches(road, placed).take(free), _ends(inventory, roads), sectioning.grid_m(miles))
+        parts.append(_grid_sections(cells, roads, miles).assign(on_grid=True))
+    sections = _in_order(pd.concat(parts, ignore_index=True))
 
     section_of, road_of = np.full(len(surveys), -1), np.full(len(surveys), -1)
     road_of[along] = road
@@ -92,6 +97,8 @@ def lay_out(surveys: pd.DataFrame, inventory: pd.DataFrame, sectioning: Sectioni
 def _on_roads(own: pd.DataFrame, roads: pd.DataFrame, surveyed_ids: pd.Series) -> pd.DataFrame:
     """Own sections, each with the surveyed road that it lies on. One that lies on several becomes one for each."""
     ranged = own[own["to_m"] > own["from_m"]]
+    if ranged.empty or roads.empty:
+        return own.assign(road=-1)
     number, own_roads = numbered(ranged)
     pairs = matching(roads, own_roads)
     for name in ("direction", "lane"):
@@ -114,6 +121,8 @@ def _on_roads(own: pd.DataFrame, roads: pd.DataFrame, surveyed_ids: pd.Series) -
 
 def _ends(inventory: pd.DataFrame, roads: pd.DataFrame) -> np.ndarray:
     """Where the inventory says that each road ends."""
+    if inventory["to_m"].isna().all():
+        return np.zeros(0, dtype="int64")
     ends = inventory.dropna(subset="to_m").groupby(ROAD, as_index=False)["to_m"].max()
     pairs = matching(ends, roads)
     return np.asarray(pairs["their"].to_numpy() * axis.ROAD_SPAN + axis.ticks(ends["to_m"])[pairs["our"]])
@@ -127,10 +136,9 @@ def _grid_sections(cells: Stretches, roads: pd.DataFrame, miles: bool) -> pd.Dat
     return sections.assign(section_id=names, **{AGENCY_ID: names})
 
 
-def _in_order(own: pd.DataFrame, cells: pd.DataFrame) -> pd.DataFrame:
-    refuse_too_many(len(own) + len(cells))
-    sections = pd.concat([own.assign(on_grid=False), cells.assign(on_grid=True)], ignore_index=True)
-    if len(own):
+def _in_order(sections: pd.DataFrame) -> pd.DataFrame:
+    refuse_too_many(len(sections))
+    if not sections["on_grid"].all():
         sections = sections.sort_values([*ROAD, "from_m", "section_id"], ignore_index=True)
     if not sections["section_id"].is_unique:
         repeat = sections.groupby("section_id").cumcount()

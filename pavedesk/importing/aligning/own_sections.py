@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from pavedesk.domain.network import PLACE
 from pavedesk.importing.aligning import axis
 from pavedesk.importing.aligning.roads import ROAD, joined, numbered
 from pavedesk.importing.aligning.sources import PLACED
@@ -14,6 +15,9 @@ EXTENT = ["from_m", "to_m", "length_m"]
 
 def own_sections(inventory: pd.DataFrame, surveys: pd.DataFrame) -> tuple[pd.DataFrame, pd.Series]:
     """From rows that have ids: the sections, and the id of the section to which each survey row belongs."""
+    if inventory.empty and surveys.empty:
+        ids = surveys["section_id"]
+        return surveys[PLACE].assign(length_m=np.nan, **{AGENCY_ID: ids}), ids
     inventory, surveys = (rows[list(PLACED)].rename(columns={"section_id": AGENCY_ID}) for rows in (inventory, surveys))
     split = {name: _ids_with_several(name, inventory).union(_ids_with_several(name, surveys)) for name in ROAD}
     inventory, surveys = (rows.assign(section_id=_told_apart(rows, split)) for rows in (inventory, surveys))
@@ -29,6 +33,8 @@ def own_sections(inventory: pd.DataFrame, surveys: pd.DataFrame) -> tuple[pd.Dat
 
 def by_chainage(rows: pd.DataFrame, sections: pd.DataFrame) -> pd.DataFrame:
     """The rows, with each id of one of these sections exchanged for the stretch of road that it stands for."""
+    if sections.empty:
+        return rows
     named = rows["section_id"].isin(sections[AGENCY_ID])
     if not named.any():
         return rows

@@ -53,10 +53,9 @@ def respelled(tables: Sequence[pd.DataFrame]) -> list[pd.DataFrame]:
     """The tables with one spelling for each route, direction and lane: the first in the alphabet."""
     tables = list(tables)
     for column in ROAD:
-        names = pd.Series(sorted({name for table in tables for name in table[column].unique()}), name=column, dtype=str)
-        plain = keys(names)
-        chosen = names.groupby(plain).transform("first").where(plain != "", "")
-        if changes := dict(zip(names[chosen != names], chosen[chosen != names], strict=True)):
+        key, first = _KEYS.get(column, _plain), {"": ""}
+        names = sorted({name for table in tables for name in table[column].unique()})
+        if changes := {name: chosen for name in names if (chosen := first.setdefault(key(name), name)) != name}:
             tables = [t.assign(**{column: t[column].map(changes).fillna(t[column]).astype("str")}) for t in tables]
     return tables
 

@@ -1,6 +1,7 @@
 """The source rows of several deliveries as one table."""
 
 from collections.abc import Sequence
+from functools import cache
 
 import numpy as np
 import pandas as pd
@@ -45,7 +46,14 @@ def stacked(tables: Sequence[pd.DataFrame]) -> pd.DataFrame:
     return pd.concat(agreed, ignore_index=True) if agreed else pd.DataFrame()
 
 
+@cache
+def _no_rows() -> pd.DataFrame:
+    return conform(pd.DataFrame(), SOURCE_ROWS)
+
+
 def source_rows(tables: Sequence[pd.DataFrame]) -> pd.DataFrame:
+    if not tables:
+        return _no_rows().copy()
     rows = conform(stacked(tables), PLACED)
     numbers = rows.reindex(columns=["source", "row"]).fillna(-1).astype("int32")
     # A row that gives only one end is a point.

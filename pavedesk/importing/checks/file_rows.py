@@ -118,6 +118,8 @@ def unplaced(subject: Subject) -> Found:
     alignment, locator = subject.alignment, Locator(subject.network.sections)
     lost = [subject.surveys[~np.isin(np.arange(len(subject.surveys)), subject.pieces["at"])]]
     for rows in (alignment.rows["treatments"], source_rows([alignment.rows["sections"], alignment.rows["drivers"]])):
+        if rows.empty:
+            continue
         rows = alignment.placeable(with_station_places(rows))
         reached = np.isin(np.arange(len(rows)), locator.pieces(rows)["at"])
         # A station that is nobody's nearest is no fault, so long as some station is.

@@ -39,6 +39,9 @@ class Found:
     count: int
 
 
+_NOTHING = Found(conform(pd.DataFrame(), FINDINGS), conform(pd.DataFrame(), EVIDENCE), 0)
+
+
 def found(
     findings: pd.DataFrame,
     text: Callable[[pd.Series], str],
@@ -46,7 +49,7 @@ def found(
 ) -> Found:
     """The findings of greatest `size`, put into words. `evidence` gives rows with the `finding` that each supports."""
     if findings.empty:
-        return Found(conform(pd.DataFrame(), FINDINGS), conform(pd.DataFrame(), EVIDENCE), 0)
+        return _NOTHING
     listed = findings.sort_values("size", ascending=False, kind="stable").head(MOST_LISTED)
     listed = listed.assign(text=[text(finding) for _, finding in listed.iterrows()], finding=np.arange(len(listed)))
     rows = conform(evidence(listed)[list(EVIDENCE)], EVIDENCE).drop_duplicates()
@@ -55,6 +58,8 @@ def found(
 
 def grouped(rows: pd.DataFrame, by: list[str], text: Callable[[pd.Series], str]) -> Found:
     """One finding for each group of rows, with its number of rows as its `size` and their extent as its place."""
+    if rows.empty:
+        return _NOTHING
     number, groups = numbered(rows, by)
     groups["size"] = np.bincount(number, minlength=len(groups))
     if "route" in by:
