@@ -14,6 +14,7 @@ from pavedesk.importing.reading.roles import ATTRIBUTE, IGNORE, Role
 from pavedesk.workspace.imports import Preview
 
 _NEW_INDICATOR = "+"
+_LATER = dict.fromkeys(("latitude", "longitude", "end_latitude", "end_longitude"), 1) | {ATTRIBUTE: 2, IGNORE: 3}
 ROLE, UNIT = 2, 3
 
 
@@ -58,9 +59,7 @@ class ColumnList(QTableWidget):
         uses = {use.header: use for use in preview.found.uses}
         same = self._preview is not None and self._preview.table is preview.table and set(self.headers) == set(uses)
         if not same:  # recognised columns come first, and then stay put while they are corrected
-            self.headers = sorted(
-                uses, key=lambda header: (uses[header].role == IGNORE, uses[header].role == ATTRIBUTE)
-            )
+            self.headers = sorted(uses, key=lambda header: _LATER.get(uses[header].role, 0))
             self.scrollToTop()
         self._preview, self._roles = preview, roles
         labels = {name: roles[name].label for name in (ATTRIBUTE, IGNORE, *roles)} | {

@@ -35,12 +35,14 @@ class QuestionBox(QFrame):
             proposed = (
                 f" The values suggest '{question.proposal}'." if question.proposal and question.topic == "unit" else ""
             )
+            if question.topic == "column":
+                proposed = " Set the roles below." if question.option.startswith("--") else f" Give {question.option}."
             editor = _editor(question)
             grid.addWidget(label(question.text + proposed, wrap=True), line, 0)
             if editor:
                 editor.setAccessibleName(question.text)
                 grid.addWidget(editor, line, 1)
-                editor.setMaximumWidth(220)
+                editor.setMinimumWidth(editor.fontMetrics().averageCharWidth() * 24)
                 if isinstance(editor, QLineEdit):
                     editor.returnPressed.connect(self._confirm)
                 self.editors.append((question, editor))

@@ -67,7 +67,7 @@ class Column:
         codes = self.codes[positions]
         used = np.bincount(codes, minlength=len(self.texts)) > 0
         renumbered = (np.cumsum(used) - 1).astype("int32")
-        return Column(renumbered[codes], self.texts[used].reset_index(drop=True), self.typed[used])
+        return Column(np.take(renumbered, codes), self.texts[used].reset_index(drop=True), self.typed[used])
 
     def where(self, kept: np.ndarray) -> "Column":
         """With the other rows emptied."""

@@ -18,7 +18,8 @@ _LONGEST = 160
 _BRACKETS = r"[(\[{]([^)\]}]*)[)\]}]"
 _BEFORE, _AFTER = r"(?<![^\W_])", r"(?![^\W_])"
 _WHEN = r"(?<![\d.])((?:19[5-9]|20[0-9])\d(?:-\d\d-\d\d|[-/]\d\d)?)(?!\d)"
-_LANE = rf"(?i){_BEFORE}(?:(?:lane|ln)[ _]?([LR]?\d|(?<=[ _])[A-E])|([LR]\d)|(left|right|slow|fast|inner|outer|middle)[ _]lane){_AFTER}"
+_NAMED_LANE = "(left|right|slow|fast|inner|outer|middle)[ _]lane"
+_LANE = rf"(?i){_BEFORE}(?:(?:lane|ln)[ _]?([LR]?\d|(?<=[ _])[A-E])|([LR]\d)|{_NAMED_LANE}){_AFTER}"
 _DIRECTION = (
     rf"(?i){_BEFORE}([NSEW]B|(?:north|south|east|west) ?bound|forward|backward|reverse|(?:in|de)creasing){_AFTER}"
 )
@@ -201,11 +202,16 @@ def known_as(name: str) -> list[tuple[str, int]]:
 def _mentioned(header: str, roles: Mapping[str, Role]) -> Meaning:
     """An indicator's name among words that are unknown, but not known to change its meaning."""
     spelled = words(header)
-    named = {name for word in spelled for name, _ in known_as(word) if name in roles and roles[name].form == "reading"}
+    named = indicators_in(header, roles)
     if len(named) != 1 or any(_is("decoy", word) for word in spelled):
         return Meaning()
     name = named.pop()
     return Meaning(name, stated_unit(header, roles[name]), MENTIONED, side_of(header))
+
+
+def indicators_in(header: str, roles: Mapping[str, Role]) -> set[str]:
+    named = {name for word in words(header) for name, _ in known_as(word)}
+    return {name for name in named if name in roles and roles[name].form == "reading"}
 
 
 def has_decoy(text: str) -> bool:

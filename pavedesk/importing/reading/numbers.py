@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from pavedesk.importing.reading.cells import Column
 
 _EXPONENT = r"([eE][-+]?\d{1,3})?"
-_PLAIN = rf"^-?(\d+\.?\d*|\.\d+){_EXPONENT}$"
+_PLAIN = r"^(-?\d{1,15}(\.\d+)?)?$"  # most columns hold nothing else, and are read the quick way
 _WITH_UNIT = r"^(?P<number>[-+]?[\d.,' ]*\d\.?(?:[eE][-+]?\d+)?) ?(?P<unit>[A-Za-zµμ%°\"][A-Za-z/.· ]*)?$"
 # Groups of two are the Indian lakh and crore.
 _WRITTEN = {
@@ -48,12 +48,16 @@ def parse(texts: pd.Series, typed: np.ndarray) -> Numbers:
     units = pd.Series("", index=texts.index, dtype="str")
     if not pc.any(pc.match_substring_regex(array, r"\d")).as_py():
         return Numbers(np.full(len(texts), np.nan), np.full(len(texts), np.nan), units)
-    if not pc.all(pc.match_substring_regex(array, _PLAIN + "|^$")).as_py():
-        array = pc.replace_substring(pc.replace_substring(array, "−", "-"), "’", "'")
-        array = pc.replace_substring_regex(array, r"(?i)^(km|mp)\.? ?([\d.,]+)$", r"\2 \1")
-        parts = pc.extract_regex(array, _WITH_UNIT)
-        array = pc.struct_field(parts, "number").fill_null("")
-        units = pd.Series(pc.struct_field(parts, "unit").fill_null(""), dtype="str")
+    if pc.all(pc.match_substring_regex(array, _PLAIN)).as_py():
+        point = np.asarray(pc.cast(pc.if_else(pc.equal(array, ""), None, array), pa.float64()))
+        also_comma = np.asarray(pc.match_substring_regex(array, r"^-?(\d+|[1-9]\d{0,2}\.\d{3})$"))
+        comma = np.where(also_comma, point * np.where(np.asarray(pc.match_substring(array, ".")), 1000, 1), np.nan)
+        return Numbers(point, np.where(typed, point, comma.round()), units)
+    array = pc.replace_substring(pc.replace_substring(array, "−", "-"), "’", "'")
+    array = pc.replace_substring_regex(array, r"(?i)^(km|mp)\.? ?([\d.,]+)$", r"\2 \1")
+    parts = pc.extract_regex(array, _WITH_UNIT)
+    array = pc.struct_field(parts, "number").fill_null("")
+    units = pd.Series(pc.struct_field(parts, "unit").fill_null(""), dtype="str")
     point, comma = _values(array, "."), _values(array, ",")
     return Numbers(point, np.where(typed, point, comma), units)
 

@@ -20,7 +20,7 @@ _ROUNDED_ID = r"^\d\.\d+[eE]\+\d+$"
 
 def classes(column: Column) -> pd.Series:
     """Each row's class, in the commonest of its spellings: "LOCAL" and "Local." are "Local"."""
-    spellings = column.texts.iloc[np.lexsort((column.texts.rank(), -column.counts))]
+    spellings = column.texts.iloc[np.lexsort((column.texts.rank(), column.texts.str.isupper(), -column.counts))]
     usual = spellings.groupby(spellings.str.lower().str.rstrip(".")).transform("first")
     return column.spread(usual.sort_index().where(column.has_value, ""))
 

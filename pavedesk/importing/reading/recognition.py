@@ -113,10 +113,12 @@ def _settle_readings(uses: list[Use], table: Table, roles: Mapping[str, Role], f
     # Roughness in mm/km is a Bump Integrator's, unless it is called IRI.
     bumps = [use for use in readings if use.stated_unit == "mm/km" and use.rank > 0 and "iri" not in key(use.stem)]
     dropped = bumps + (doubtful if len(doubtful) + len(bumps) < len(readings) else [])
-    for use in dropped:
-        if not any(other.role == use.role for other in readings if other not in dropped):
-            findings.note(f"'{use.stem}' is kept as an attribute, because it may not be {use.role}.")
     kept = [use for use in readings if use not in dropped]
+    told = {use.role for use in kept}
+    for use in (use for use in uses if use.role == ATTRIBUTE or use in dropped):
+        for name in sorted(headers.indicators_in(use.stem, roles) - told) if use.rank != CHOSEN else ():
+            findings.note(f"'{use.stem}' is kept as an attribute, because it may not be {name}.")
+            told.add(name)
     for use in kept:
         rivals = [other for other in kept if (other.role, other.facet) == (use.role, use.facet)]
         alike = [other for other in rivals if (other.side, other.rank) == (use.side, use.rank)]

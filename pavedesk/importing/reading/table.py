@@ -3,16 +3,17 @@
 import re
 from collections import Counter
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
+from pavedesk.domain.errors import Refusal
 from pavedesk.importing.reading.cells import Column, Sheet
 from pavedesk.importing.reading.headers import is_unit, key, names_a_role, side_of, split_facet
 from pavedesk.importing.reading.numbers import decimal_mark
 
-_TITLE_ROWS, _HEADER_ROWS, _MOST_TABLES = 60, 3, 200
+_TITLE_ROWS, _HEADER_ROWS, _MOST_TABLES = 60, 3, 500
 _NUMBER = r"[-+]?[\d.,]*\d([-+/:.]\d+)*"
 _DATE_HEADER = r"(?i)year|dat(e|um)|^fy$|jahr|ann[eé]e|a[nñ]o|fecha|年份|日期"
 _NO_UNIT = r"(?i)[-–—]|[(\[].*[)\]]|units?:?|text|[dmy]{2,4}([-/.][dmy]{2,4})*|avg|average|mean|max|min"
@@ -53,17 +54,21 @@ def find_tables(sheet: Sheet, named: Collection[str] = ()) -> list[Table]:
         filled += column.filled[column.codes]
     tables: list[Table] = []
     start = 0
-    while filled[start:].any() and len(tables) < _MOST_TABLES:
+    while filled[start:].any():
+        if len(tables) == _MOST_TABLES:
+            raise Refusal(f"{sheet.file} has more tables in one sheet than the limit of {_MOST_TABLES}. Split it.")
         start += int((filled[start:] > 0).argmax())
         table, start = _next_table(sheet, filled, start, {key(name) for name in named}, first=not tables)
-        tables.append(table)
+        # What was said above an earlier table holds until it is said anew.
+        facts = tuple(labelled(tables[-1].titles).items()) if tables else ()
+        tables.append(replace(table, titles=facts + table.titles))
     return [table for table in tables if len(table.rows)]
 
 
 def _next_table(sheet: Sheet, filled: np.ndarray, start: int, named: set[str], first: bool) -> tuple[Table, int]:
     head = sheet.rows(start, start + _TITLE_ROWS + _HEADER_ROWS)
     top, anchor, bottom = (0, 0, 0) if sheet.lengths_m is not None else _header_rows(head, named)
-    titles = tuple(cells for row in head[:top] if (cells := tuple(filter(None, row))))
+    titles = _titles(head[:top])
     body = np.arange(start + bottom + 1, sheet.height)
     body = body[filled[body] > 0]
 
@@ -89,6 +94,10 @@ def _next_table(sheet: Sheet, filled: np.ndarray, start: int, named: set[str], f
             columns[header], lines[header] = column, parts or (base,)
     name = sheet.name if first else f"{sheet.name} from row {start + top + 1}".strip()
     return Table(sheet, name, columns, lines, (body + 1).astype("int32"), titles, overlong, int((~data).sum())), stop
+
+
+def _titles(rows: list[list[str]]) -> tuple[tuple[str, ...], ...]:
+    return tuple(cells for row in rows if (cells := tuple(filter(None, row))))
 
 
 def labelled(titles: tuple[tuple[str, ...], ...]) -> dict[str, str]:
@@ -191,13 +200,19 @@ def _later_headers(
     known = [cell.casefold() for row in header for cell in row if cell and not re.fullmatch(_NUMBER, cell)]
     echoes = np.zeros(len(body), dtype="int16")
     for column in sheet.columns:
-        echoes += np.asarray(column.texts.str.lower().isin(known))[column.codes[body]]
+        echoing = np.asarray(column.texts.str.lower().isin(known))
+        echoes += echoing[column.codes][body]
     repeats = np.zeros(len(body), dtype=bool)
     suspects = np.flatnonzero(echoes >= 2 if len(known) > 2 else echoes > 0)
     rows = zip(*(column.at(body[suspects]) for column in sheet.columns), strict=True)
     spelled = [[cell.casefold() for cell in row] for row in header]
     for position, row in zip(suspects, rows, strict=True):
-        if [cell.casefold() for cell in row] in spelled and not (split and list(row) == anchor):
+        titled = (
+            split
+            and list(row) == anchor
+            and labelled(_titles(sheet.rows(max(body[0], body[position] - 4), body[position])))
+        )
+        if [cell.casefold() for cell in row] in spelled and not titled:
             repeats[position] = True
         elif sum(map(names_a_role, row)) >= 2 and not any(re.fullmatch(_NUMBER, cell) for cell in row):
             return repeats, int(body[position])
@@ -208,18 +223,19 @@ def _is_data(sheet: Sheet, body: np.ndarray, filled: np.ndarray) -> np.ndarray:
     """False for totals, and for notes under the table."""
     if not len(body):
         return np.ones(0, dtype=bool)
-    sparse = filled[body] < np.median(filled[body])
+    usual = np.median(filled[body])
     data = np.ones(len(body), dtype=bool)
-    leading = np.ones(len(body), dtype=bool)
-    for column in sheet.columns[:6]:
+    for index, column in enumerate(sheet.columns[:6]):
+        if not column.matches(f"{_TOTAL}|{_PART_TOTAL}").any():
+            continue
         codes = column.codes[body]
         total, part = column.matches(_TOTAL)[codes], column.matches(_PART_TOTAL)[codes]
-        statistic = column.matches(rf"(?i)^({_STATISTICS}):?$")[codes]
+        statistic = column.matches(rf"(?i)^({_STATISTICS}):?$")[codes] & total.any()
         # A condition of "Average" is a value. A total's name opens its row, or stands where numbers do.
-        among_numbers = total.any() and column.share(column.matches(r"^\d")) > 0.5
-        data &= ~((leading & (total | (part & sparse) | (statistic & total.any()))) | (total & among_numbers))
-        leading &= ~column.filled[codes]
-    note_cells = 2 if np.median(filled[body]) > 4 else 1
+        leading = ~np.any([before.filled[before.codes[body]] for before in sheet.columns[:index]], axis=0)
+        among_numbers = column.share(column.matches(r"^\d")) > 0.5
+        data &= ~((leading & (total | statistic | (part & (filled[body] < usual)))) | (total & among_numbers))
+    note_cells = 2 if usual > 4 else 1
     if filled[body].max() > note_cells:
         last = np.flatnonzero(filled[body] > note_cells)[-1]
         for position in range(last + 1, min(len(body), last + 200)):

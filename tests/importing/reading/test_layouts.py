@@ -93,6 +93,11 @@ def test_each_block_has_the_route_and_date_above_it(read_all, tmp_path):
     assert [(one.rows["route"][0], one.rows["date"][0].day) for one in read_all(path)] == [("A1", 1), ("B2", 2)]
 
 
+def test_later_pages_keep_the_route_of_the_first(read):
+    page = "From (m),To (m),Year,PCI / {},{},2020,70".format
+    assert list(read(f"Route: A1 / {page(0, 100)} / {page(100, 200)}").rows["route"]) == ["A1", "A1"]
+
+
 def test_roads_under_headings_are_not_mixed(read):
     with pytest.raises(Refusal, match="heading"):
         read("Route: A1 / From (m),To (m),Year,PCI / 0,100,2020,70 / Route: B2 / 0,100,2020,30")
