@@ -13,11 +13,14 @@ from pavedesk.features.scale import to_working
 
 LONGEST = 8
 EARLIER_READINGS = "Earlier readings"
+OWN_AT_A_STEP, OWN_ONCE = 5, 3  # how many of the arrays' first inputs come from the readings themselves
 _RANKS = np.linspace(0, 1, 21)
 
 
 def _at_step(name: str, step: int) -> str:
-    """Step 0 is the last reading, and keeps the standard table's name."""
+    """Step 0 is the last reading. It keeps the standard table's names, and so does the reading before it."""
+    if (name, step) == ("change", 1):
+        return "previous"
     return f"back{step}:{name}" if step else name
 
 
@@ -43,7 +46,7 @@ class Sequences:
         for step in range(1, self.steps):
             labels |= {_at_step(name, step): EARLIER_READINGS for name in ("change", "years", "vehicle")}
             labels |= {_at_step(name, step): labels[name] for name in self.changing}
-        return labels
+        return labels | {"previous": self.given.labels["previous"]}
 
     def table(self, history: History, rows: np.ndarray) -> pd.DataFrame:
         back = np.stack([history.earlier(rows, step) for step in range(self.steps)])
@@ -52,7 +55,7 @@ class Sequences:
         columns = {"last": history.value[rows], **{name: drivers[name].to_numpy()[place[0]] for name in drivers}}
         for step in range(1, self.steps):
             series = {
-                "change": history.z[back[step]] - history.z[rows],
+                "change": history.z[back[step]] - history.z[rows] if step > 1 else history.value[back[step]],
                 "years": history.t[rows] - history.t[back[step]],
                 "vehicle": history.vehicle[back[step]] != history.vehicle[rows],
                 **{name: drivers[name].to_numpy()[place[step]] for name in self.changing},
@@ -74,14 +77,16 @@ class Sequences:
             first = table[name].to_numpy() if name in table else np.zeros(len(table))
             return np.column_stack([first, *(table[_at_step(name, s)].to_numpy() for s in range(1, self.steps))])
 
-        change, years = series("change") / self.unit, series("years")
+        last = to_working(self.indicator, table["last"].to_numpy())
+        change, years = series("change"), series("years")
+        change[:, 1:2] = to_working(self.indicator, change[:, 1:2]) - last[:, None]
+        change /= self.unit
         gap = np.diff(years, prepend=0).clip(min=0)
         steps = [np.arcsinh(change), np.arcsinh(change / (1 + years)), years / 4, np.sqrt(gap), series("vehicle")]
         steps += [part for name in self.changing for part in self._ranked(name, series(name))]
 
-        last = table["last"].to_numpy()
         middle = to_working(self.indicator, self.marks["last"][len(_RANKS) // 2])
-        once = [np.arcsinh((to_working(self.indicator, last) - middle) / (4 * self.unit))]
+        once = [np.arcsinh((last - middle) / (4 * self.unit))]
         once += [part for name in self.marks for part in self._ranked(name, table[name].to_numpy())]
         for name, classes in self.given.classes.items():
             once += [table[name].to_numpy() == code for code in range(len(classes))]
@@ -91,6 +96,7 @@ class Sequences:
 
 def sequences_for(history: History, rows: np.ndarray, given: Inputs, steps: int, unit: float) -> Sequences:
     """Scaled by what was known at these rows."""
-    known = given.drivers(history, rows).drop(columns=list(given.classes)).assign(last=history.value[rows])
+    known = given.drivers(history, rows).drop(columns=list(given.classes))
+    known.insert(0, "last", history.value[rows])
     marks = {name: np.nanquantile(values, _RANKS) for name, values in known.items() if values.notna().any()}
     return Sequences(history.indicator, given, steps, unit, marks)

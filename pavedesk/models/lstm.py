@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 OPTIONS = (
     Option("longest", "Most surveys in a sequence", str(LONGEST), tuple(str(n) for n in range(1, LONGEST + 1))),
     Option("per_section", "Choose the sequence length section by section", True),
-    Option("learning_rate", "Learning rate", 0.004),
+    Option("learning_rate", "Learning rate", 0.005),
     Option("epochs", "Most epochs", 500),
 )
 
@@ -32,6 +32,7 @@ _MOST_STARTS = 10_000
 _LATER_READINGS = 4  # that each start is trained against
 _HELD_OUT = 0.15
 _TESTS, _FEWEST_TESTS = 6, 4  # earlier forecasts by which a section chooses its own length
+_SWING_DOUBT = 100  # draws the swing of a year with few readings towards none
 _CLEAR_GAIN = 0.2  # a section leaves the pooled length only for one that missed by this share less
 
 
@@ -151,13 +152,33 @@ def _lessons(history: History, sequences: Sequences, starts: np.ndarray, later: 
     # Misses count in stored units, as the scorecard counts them.
     edges = from_working(history.indicator, history.z[start] + np.array([0, 2 * sequences.unit]))
     worth = np.abs(np.diff(edges))
+    worth = (worth / (worth.mean() or 1)).clip(0.3, 3)
+    # A section that was surveyed every season is not worth ten others.
+    worth /= np.bincount(history.section[starts])[history.section[start]] ** 0.3
+    ahead, change = history.t[later] - history.t[start], (history.z[later] - history.z[start]) / sequences.unit
+    first = np.broadcast_to(history.year[start], later.shape)
+    change[known] -= _survey_swings(first[known], history.year[later][known], ahead[known], change[known])
     return Lessons(
         *sequences.arrays(sequences.table(history, starts)),
-        ahead=history.t[later] - history.t[start],
+        ahead=ahead,
         other_vehicle=history.vehicle[later] != history.vehicle[start],
-        change=(history.z[later] - history.z[start]) / sequences.unit,
-        weight=known * (worth / (worth.mean() or 1)).clip(0.3, 3),
+        change=change,
+        weight=known * worth,
     )
+
+
+def _survey_swings(first: np.ndarray, second: np.ndarray, ahead: np.ndarray, change: np.ndarray) -> np.ndarray:
+    """The part of each change that all readings of its two survey years share, beyond a steady rate.
+
+    The network could tell the year from its weather, and would learn those swings as if they were wear.
+    """
+    years, place = np.unique([first, second], return_inverse=True)
+    design = np.column_stack([ahead, np.eye(len(years))[place[1]] - np.eye(len(years))[place[0]]])
+    weights, ridge = np.ones(len(change)), np.diag([0, *[_SWING_DOUBT] * len(years)])
+    for _ in range(8):  # reweighting turns least squares into least absolute error
+        terms = np.linalg.solve((design.T * weights) @ design + ridge, (design.T * weights) @ change)
+        weights = 1 / np.maximum(np.abs(change - design @ terms), 0.2)
+    return np.asarray(design[:, 1:] @ terms[1:]).round(6)  # the last digits depend on the number of threads
 
 
 def _notes(model: Lstm, history: History, epochs: int) -> tuple[str, ...]:

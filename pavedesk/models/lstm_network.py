@@ -12,13 +12,17 @@ import numpy as np
 import torch
 
 from pavedesk.domain.progress import Progress
+from pavedesk.features.sequences import OWN_AT_A_STEP, OWN_ONCE
 
 _STATE, _HIDDEN = 16, 32
 _BATCH = 128
-_PATIENCE = 250  # batches without a better held-out loss
-_MOST_BATCHES = 2000
+# The held-out loss wanders at first, and stopping in one of those dips would keep a network that has learned nothing.
+_WARM_UP_EPOCHS, _WARM_UP_BATCHES = 30, 600  # whichever comes first
+_PATIENCE = 10  # epochs without a better held-out loss
+_MOST_BATCHES = 1200
 _AVERAGING = 0.02  # the weights that are kept are a running mean, which is steadier than the last batch's
-_DROPOUT = 0.1
+# Traffic and climate are as good as a site's name. Noise on them in training stops the network learning sites by heart.
+_BLUR_AT_A_STEP, _BLUR_ONCE = 1.5, 0.35
 _DECAY = 0.1
 _LEVELS = (0.5, 0.1, 0.9)
 _BAND_WEIGHT = 0.5
@@ -55,7 +59,7 @@ class Recurrent:
         return torch.stack([median, median - below - wider_below * time, median + above + wider_above * time])
 
     def answer(self, steps: np.ndarray, once: np.ndarray, ahead: np.ndarray) -> np.ndarray:
-        """The median, 10% and 90% changes, as the last survey's vehicle would read them: [level, line, length, ahead]."""
+        """[level, line, length, ahead]: the median, 10% and 90% changes, as the last vehicle would read them."""
         years = torch.from_numpy(ahead.astype("float32"))
         with torch.no_grad():
             return np.asarray(self._answers(torch.from_numpy(steps), torch.from_numpy(once), years, 0 * years))
@@ -123,7 +127,11 @@ def learn(
         for number, lines in enumerate(np.array_split(rng.permutation(taught), batches)):
             progress.report((epoch - 1 + number / batches) / epochs)
             batch = lessons.tensors(lines)
-            batch[1] = batch[1] * torch.from_numpy(rng.random(batch[1].shape) > _DROPOUT) / (1 - _DROPOUT)
+            for drivers, blur in (
+                (batch[0][..., OWN_AT_A_STEP:], _BLUR_AT_A_STEP),
+                (batch[1][:, OWN_ONCE:], _BLUR_ONCE),
+            ):
+                drivers += blur * torch.from_numpy(rng.standard_normal(drivers.shape, dtype="float32"))
             loss = network.losses(batch).mean()
             optimiser.zero_grad()
             loss.backward()
@@ -137,9 +145,10 @@ def learn(
         if live:
             progress.trace("Loss on training sections", epoch, total)
             progress.trace("Loss on held-out sections", epoch, float(losses.mean()))
-        if best is None or losses.mean() < best.losses.mean() * 0.999:
+        warming_up = epoch <= _WARM_UP_EPOCHS and epoch * batches <= _WARM_UP_BATCHES
+        if best is None or warming_up or losses.mean() < best.losses.mean() * 0.999:
             best = Learned(copy.deepcopy(mean), epoch, losses)
-        elif (epoch - best.epochs) * max(batches, 8) >= _PATIENCE:
+        elif epoch - best.epochs >= _PATIENCE:
             break
     assert best is not None
     return best

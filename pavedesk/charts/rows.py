@@ -1,0 +1,19 @@
+"""Charts with one named row under another."""
+
+from collections.abc import Sequence
+from typing import Any
+
+_LONGEST_NAME = 56
+
+
+def name_rows(plot: Any, names: Sequence[str]) -> None:
+    """Row 0 is at the top. Tick labels are drawn as plain text, so users' words are safe in them."""
+    shown = [name if len(name) <= _LONGEST_NAME else f"{name[: _LONGEST_NAME - 1]}…" for name in names]
+    axis = plot.getAxis("left")
+    axis.setTicks([list(enumerate(shown))])
+    axis.setStyle(tickLength=0, hideOverlappingLabels=False)
+    metrics = plot.getViewWidget().fontMetrics()
+    axis.setWidth(max(map(metrics.horizontalAdvance, shown), default=0) + 16)
+    plot.invertY()
+    plot.setYRange(-0.6, max(len(names), 5) - 0.4, padding=0)
+    plot.showGrid(x=True, y=False, alpha=0.15)
