@@ -1,0 +1,99 @@
+"""Progression curves: what a scenario expects, year by year."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor
+
+from pavedesk.analysis.scenarios.progression import Curves
+from pavedesk.charts.canvas import Colours, caption, dashed, hatched, legend, year_axis
+from pavedesk.domain.units import UnitSystem
+from pavedesk.models.bayes.network import BayesNet
+
+_SYMBOLS = ("o", "s", "t", "d", "t1", "p", "star")
+_YEARS = "Years from the start"
+_LONGEST_NAME = 36
+
+
+def draw_expected(
+    plot: Any, colours: Colours, *, net: BayesNet, curves: Mapping[str, Curves], units: UnitSystem, reference: str = ""
+) -> None:
+    """The curve named `reference` is drawn dashed and grey."""
+    factor = net.indicator.shown(units)[1]
+    lines = {name: factor * each.expected for name, each in curves.items()}
+    _draw_lines(plot, colours, lines, reference)
+    for limit in net.limits:
+        text = {"color": colours.poor, "position": 0.06}
+        plot.addItem(pg.InfiniteLine(factor * limit, 0, dashed(colours.poor), label="Limit", labelOpts=text))
+    values = np.concatenate([*lines.values(), factor * np.array(net.limits)])
+    plot.setYRange(min(values.min(), 0), 1.1 * max(values.max(), 0), padding=0.02)
+    caption(plot, colours, x=_YEARS, y=f"Expected {net.indicator.heading(units)}")
+
+
+def draw_past_limit(plot: Any, colours: Colours, *, curves: Mapping[str, Curves], reference: str = "") -> None:
+    lines = {name: 100 * each.past_limit for name, each in curves.items() if not np.isnan(each.past_limit[0])}
+    if not lines:
+        caption(plot, colours, title="No limit is set for these roads")
+        return
+    _draw_lines(plot, colours, lines, reference)
+    plot.setYRange(0, float(np.clip(1.15 * max(line.max() for line in lines.values()), 10, 100)), padding=0.02)
+    caption(plot, colours, x=_YEARS, y="Chance past the limit (%)")
+
+
+def draw_class_shares(plot: Any, colours: Colours, *, net: BayesNet, curves: Curves, units: UnitSystem) -> None:
+    """The worst class is at the bottom, and those past the limit are hatched."""
+    years, base = np.arange(len(curves.shares)), np.zeros(len(curves.shares))
+    names, fills, entries = net.condition.state_names(units), class_colours(net, colours), {}
+    for state in reversed(range(net.condition.size)):
+        bars = {"x": years, "width": 0.85, "y0": base, "height": 100 * curves.shares[:, state]}
+        plot.addItem(pg.BarGraphItem(**bars, brush=fills[state], pen=pg.mkPen(colours.paper, width=0.5)))
+        if state >= net.classes_within_limit:
+            plot.addItem(pg.BarGraphItem(**bars, brush=hatched(colours.paper), pen=pg.mkPen(None)))
+        base = base + bars["height"]
+        entries[names[state]] = pg.ScatterPlotItem(symbol="s", size=12, brush=fills[state], pen=None)
+    plot.setYRange(0, 100, padding=0.01)
+    year_axis(plot, -0.6, years[-1] + 0.6)
+    caption(plot, colours, x=f"{_YEARS} (hatched: past the limit)" if net.limits else _YEARS, y="Share of length (%)")
+    legend(plot, colours, dict(reversed(entries.items())), columns=5)
+
+
+def class_colours(net: BayesNet, colours: Colours) -> list[QColor]:
+    """From good to fair up to the limit, and ever darker past it."""
+    within = net.classes_within_limit
+    ramp = pg.ColorMap((0.0, 1.0), (QColor(colours.good), QColor(colours.fair)))
+    past = [QColor(colours.poor).darker(100 + 30 * step) for step in range(net.condition.size - within)]
+    return [*(ramp.mapToQColor(float(place)) for place in np.linspace(0, 1, within)), *past]
+
+
+def _draw_lines(plot: Any, colours: Colours, lines: Mapping[str, np.ndarray], reference: str) -> None:
+    entries: dict[str, Any] = {}
+    for number, (name, values) in enumerate(lines.items()):
+        colour = colours.series(number)
+        marks = {"symbol": _SYMBOLS[number % len(_SYMBOLS)], "size": 7, "brush": colour, "pen": None}
+        pen = dashed(colours.muted, 2) if name == reference else pg.mkPen(colour, width=2)
+        curve = pg.PlotCurveItem(np.arange(len(values)), values, pen=pen, antialias=True)
+        plot.addItem(curve)
+        if name != reference:
+            plot.addItem(curve := pg.ScatterPlotItem(np.arange(len(values)), values, **marks))
+        short = name if len(name) <= _LONGEST_NAME else f"{name[: _LONGEST_NAME - 1]}…"
+        entries[short if short not in entries else name] = curve
+    year_axis(plot, -0.25, len(values) - 0.75)
+    legend(plot, colours, entries, columns=2)
+
+
+def draw_roc(plot: Any, colours: Colours, *, curves: Mapping[str, Sequence[np.ndarray]]) -> None:
+    """Each method's false alarms and finds, as shares."""
+    if not curves:
+        caption(plot, colours, title="No ROC curve: no case on each side of a limit")
+        return
+    styles = (Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine, Qt.PenStyle.DotLine)
+    entries = {
+        name: plot.plot(100 * x, 100 * y, pen=pg.mkPen(colours.series(n), width=2, style=styles[n % 3]), antialias=True)
+        for n, (name, (x, y)) in enumerate(curves.items())
+    }
+    plot.setRange(xRange=(0, 100), yRange=(0, 100), padding=0.02)
+    caption(plot, colours, title="Past the limit (ROC)", x="False alarms (%)", y="Found (%)")
+    legend(plot, colours, entries, columns=2)

@@ -1,0 +1,135 @@
+"""What happens to these roads if: the scenario editor, and the Bayesian network behind it."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QComboBox, QPushButton, QSpinBox, QStackedWidget, QTabWidget
+
+from pavedesk.analysis.scenarios.scenario import MOST_YEARS, USUAL_YEARS
+from pavedesk.domain.errors import Refusal
+from pavedesk.domain.progress import Progress
+from pavedesk.gui.panel import Loader, Panel
+from pavedesk.gui.panels.scenarios.accuracy import AccuracyTab
+from pavedesk.gui.panels.scenarios.classes import ClassesTab
+from pavedesk.gui.panels.scenarios.comparison import ComparisonTab
+from pavedesk.gui.panels.scenarios.editor import EditorTab
+from pavedesk.gui.panels.scenarios.judgement import JudgementTab
+from pavedesk.gui.panels.scenarios.structure import StructureTab
+from pavedesk.gui.panels.scenarios.view import Question, View, load
+from pavedesk.gui.session import Session
+from pavedesk.gui.widgets.layout import boxed, column
+from pavedesk.gui.widgets.text import fill, label, row
+from pavedesk.workspace.scenarios import settings_slot, with_network
+from pavedesk.workspace.slots import LIMITS, NETWORK
+from pavedesk.workspace.snapshot import Snapshot
+
+_STARTS = {"network": "The whole network", "selection": "The selected sections", "section": "One section"}
+
+
+class ScenariosPanel(Panel[tuple[View | None]]):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._shown: View | None = None
+        self._attempted: tuple[str, ...] = ()  # what the last network was to be learned from
+        self.indicator, self.start, self.section = QComboBox(), QComboBox(), QComboBox(editable=True)
+        fill(self.start, _STARTS)
+        self.section.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
+        self.section.setAccessibleName("Section id")
+        self.section.setMinimumContentsLength(18)
+        self.years = QSpinBox(minimum=1, maximum=MOST_YEARS, value=USUAL_YEARS, suffix=" years", keyboardTracking=False)
+
+        self.editor = EditorTab(session)
+        self.comparison = ComparisonTab(session, self.editor)
+        self.classes, self.structure = ClassesTab(session), StructureTab(session)
+        self.judgement, self.accuracy = JudgementTab(session), AccuracyTab(session)
+        self.tabs = QTabWidget()
+        for tab, title in (
+            (self.editor, "What if"),
+            (self.comparison, "Compare scenarios"),
+            (self.accuracy, "How far to trust it"),
+            (self.judgement, "Your judgement"),
+            (self.classes, "Classes"),
+            (self.structure, "Structure"),
+        ):
+            self.tabs.addTab(tab, title)
+
+        self.waiting, self.learn_button = label(wrap=True), QPushButton("Learn from the surveys")
+        self.waiting.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.pages = QStackedWidget()
+        self.pages.addWidget(boxed(column(None, self.waiting, row(None, self.learn_button, None), None)))
+        self.pages.addWidget(self.tabs)
+        top = row("Indicator", self.indicator, "Start from", self.start, self.section, "Look ahead", self.years, None)
+        self.body.setLayout(column(top, self.pages, grow=self.pages, margin=6))
+
+        self.indicator.currentIndexChanged.connect(self.reload)
+        for signal in (self.start.currentIndexChanged, self.years.valueChanged, self.tabs.currentChanged):
+            signal.connect(self._show_tab)
+        self.section.textActivated.connect(self._choose_section)
+        if typed := self.section.lineEdit():
+            typed.setPlaceholderText("Type a section's id")
+            typed.editingFinished.connect(lambda: self._choose_section(typed.text()))
+        self.learn_button.clicked.connect(self._learn)
+
+    def loader(self) -> Loader[tuple[View | None]]:
+        fill(self.indicator, {name: indicator.label for name, indicator in self.session.network.measured.items()})
+        work = partial(load, self.indicator.currentData(), self._shown)
+        return lambda snapshot, progress: (work(snapshot, progress),)
+
+    def display(self, view: tuple[View | None]) -> None:
+        self._shown = view[0]
+        self.pages.setCurrentIndex(int(self._shown is not None))
+        snapshot, name = self.session.snapshot, self.indicator.currentData()
+        sources = (name, *(snapshot.version(slot) for slot in (NETWORK, LIMITS, settings_slot(name))))
+        if self._shown is not None:
+            self._attempted = ()
+        elif sources != self._attempted:
+            self._attempted = sources
+            self._learn()
+
+    def show_selection(self, view: tuple[View | None]) -> None:
+        ids = self.session.network.sections["section_id"].take(self.session.selection[:50])
+        fill(self.section, {text: text for text in ids})
+        self.section.setCurrentIndex(0)
+        self._show_tab()
+
+    def _show_tab(self) -> None:
+        self.section.setVisible(self.start.currentData() == "section")
+        if (view := self._shown) is None:
+            return
+        tab = self.tabs.currentWidget()
+        if isinstance(tab, EditorTab | ComparisonTab):
+            sections = {"network": None, "selection": self.session.selection, "section": self.session.selection[:1]}
+            chosen = sections[self.start.currentData()]
+            start = view.start if chosen is None else view.start.of_sections(chosen)
+            tab.ask(Question(view.net, start, chosen, self.years.value()))
+        elif isinstance(tab, AccuracyTab | JudgementTab | ClassesTab | StructureTab):
+            tab.display(view)
+
+    def _choose_section(self, text: str) -> None:
+        position = int(self.session.network.positions([text.strip()])[0])
+        if position >= 0 and position != self.session.section:
+            self.session.select([position])
+        elif position < 0 and text.strip():
+            self.session.said.emit(f"The project has no section '{text.strip()}'.")
+            self.section.setEditText(self.section.itemText(0))
+
+    def _learn(self) -> None:
+        name = self.indicator.currentData()
+
+        def learn(draft: Snapshot, progress: Progress) -> Snapshot:
+            return with_network(draft, name, progress)
+
+        def failed(error: Exception) -> None:
+            if not isinstance(error, Refusal):
+                self.session.failed.emit(error)
+            elif name == self.indicator.currentData():
+                self.waiting.setText(str(error))
+
+        self.waiting.setText(f"Learning how {self.indicator.currentText()} changes on your roads…")
+        self.learn_button.hide()
+        self.session.run("Learning the Bayesian network", learn, failed=failed).ended.connect(self._learning_ended)
+
+    def _learning_ended(self) -> None:
+        self.learn_button.show()
+        if self.waiting.text().endswith("…"):
+            self.waiting.setText("Scenarios need a network that is learned from today's data.")

@@ -1,0 +1,77 @@
+"""Scenarios side by side, on the same roads and years."""
+
+from functools import partial
+
+import pandas as pd
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QPushButton, QWidget
+
+from pavedesk.analysis.scenarios.progression import Answer
+from pavedesk.analysis.scenarios.scenario import READY_MADE
+from pavedesk.charts.scenarios import draw_expected, draw_past_limit
+from pavedesk.domain.errors import Refusal
+from pavedesk.gui.panels.scenarios.editor import EditorTab
+from pavedesk.gui.panels.scenarios.view import Question, export_answers, sheet_table, show_sheet
+from pavedesk.gui.session import Session
+from pavedesk.gui.widgets.chart import Chart
+from pavedesk.gui.widgets.layout import boxed, column, split
+from pavedesk.gui.widgets.text import Banner, label
+from pavedesk.reports.scenarios import comparison_sheet
+from pavedesk.workspace.scenarios import scenarios
+
+
+class ComparisonTab(QWidget):
+    def __init__(self, session: Session, editor: EditorTab) -> None:
+        super().__init__()
+        self._session, self._editor = session, editor
+        self._question: Question | None = None
+        # At first the plans of works are compared, with whatever the engineer has made.
+        self._unticked = {name for name, scenario in READY_MADE.items() if scenario.observed or scenario.forced}
+        self.answers: dict[str, Answer] = {}
+        self.names, self.export_button = QListWidget(), QPushButton("E&xport…")
+        self.names.setAccessibleName("Scenarios to compare")
+        self.expected, self.past_limit = Chart("Expected value by scenario"), Chart("Past the limit by scenario")
+        self.table, self.refusal = sheet_table("Scenarios compared"), Banner()
+        choosing = boxed(column(label("Tick the scenarios to compare."), self.names, self.export_button))
+        charts = split((choosing, 2), (self.expected, 4), (self.past_limit, 4))
+        parts = split((charts, 5), (self.table, 2), vertical=True)
+        self.setLayout(column(self.refusal, parts, grow=parts, margin=6))
+        self.names.itemChanged.connect(self._ticked)
+        self.export_button.clicked.connect(self._export)
+
+    def ask(self, asked: Question) -> None:
+        self._question = asked
+        self.names.clear()
+        for name in dict.fromkeys((*scenarios(self._session.snapshot), self._editor.title)):
+            item = QListWidgetItem(name)
+            item.setCheckState(Qt.CheckState.Unchecked if name in self._unticked else Qt.CheckState.Checked)
+            self.names.addItem(item)
+        self._compare(asked)
+
+    def _ticked(self, item: QListWidgetItem) -> None:
+        self._unticked ^= {item.text()}
+        if self._question:
+            self._compare(self._question)
+
+    def _compare(self, asked: Question) -> None:
+        known = scenarios(self._session.snapshot) | {self._editor.title: self._editor.scenario}
+        self.answers, refused = {}, {}
+        for name, scenario in known.items():
+            if name not in self._unticked:
+                try:
+                    self.answers[name] = asked.answer(scenario)
+                except Refusal as refusal:
+                    refused[str(refusal)] = name
+        self.refusal.say("\n".join(f"{name}: {reason}" if self.answers else reason for reason, name in refused.items()))
+        self.export_button.setEnabled(bool(self.answers))
+        curves, units = {name: answer.curves for name, answer in self.answers.items()}, self._session.units
+        self.expected.draw(partial(draw_expected, net=asked.net, curves=curves, units=units) if curves else None)
+        self.past_limit.draw(partial(draw_past_limit, curves=curves) if curves else None)
+        if curves:
+            show_sheet(self.table, comparison_sheet(asked.net, self.answers, units))
+        else:
+            self.table.set_table(pd.DataFrame())
+
+    def _export(self) -> None:
+        if self._question:
+            export_answers(self._session, self, self._question, self.answers)

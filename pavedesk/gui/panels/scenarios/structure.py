@@ -1,0 +1,106 @@
+"""Which variables the network has, and which arcs."""
+
+from dataclasses import replace
+
+import pandas as pd
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QComboBox, QListWidget, QListWidgetItem, QPushButton, QWidget
+
+from pavedesk.domain.errors import Refusal
+from pavedesk.gui.panels.scenarios.view import View, change_settings, sheet_table, show_sheet
+from pavedesk.gui.session import Session
+from pavedesk.gui.widgets.layout import boxed, column, split
+from pavedesk.gui.widgets.text import fill, label, row
+from pavedesk.models.bayes.settings import LOWEST_MDL, STRUCTURES, Settings
+from pavedesk.models.bayes.structures import USUALLY_LINKED
+from pavedesk.models.bayes.variables import CHANGE, CHANGE_LABEL, GAP
+from pavedesk.reports.columns import Column
+from pavedesk.reports.scenarios import structures_sheet
+
+
+class StructureTab(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._view: View | None = None
+        self.structure, self.first, self.second = QComboBox(), QComboBox(), QComboBox()
+        fill(self.structure, {LOWEST_MDL: "The one with the lowest MDL", **STRUCTURES})
+        self.scores, self.arcs, self.variables = sheet_table("Structures"), sheet_table("Arcs"), QListWidget()
+        self.variables.setAccessibleName("Variables in use")
+        self.rules = {
+            "required": QPushButton("Require"),
+            "forbidden": QPushButton("Forbid"),
+            "free": QPushButton("Free"),
+        }
+        self.reset_button = QPushButton("Reset all of this network's settings")
+        about = label("MDL is the length of the records' description, and of the graph's. Lower is better.", wrap=True)
+        parts = (
+            column(row("Structure", self.structure, None), about, self.scores, row(self.reset_button, None)),
+            column(label("Variables that it may use"), self.variables),
+            column(
+                row("Arc between", self.first, None),
+                row("and", self.second, None),
+                row(*self.rules.values(), None),
+                self.arcs,
+            ),
+        )
+        self.setLayout(column(split(*zip(map(boxed, parts), (4, 2, 4), strict=True)), margin=6))
+
+        self.structure.activated.connect(self._choose_structure)
+        self.variables.itemChanged.connect(self._switch)
+        self.arcs.chosen.connect(self._pick_arc)
+        for rule, button in self.rules.items():
+            button.clicked.connect(lambda _=False, rule=rule: self._rule(rule))
+        self.reset_button.clicked.connect(
+            lambda: self._view and change_settings(session, self._view.net, "Reset the network", lambda _: Settings())
+        )
+
+    def display(self, view: View) -> None:
+        self._view, net, settings = view, view.net, view.net.settings
+        self.structure.setCurrentIndex(self.structure.findData(settings.structure))
+        show_sheet(self.scores, structures_sheet(net))
+        self.variables.clear()
+        for variable, usual in list(view.offered.items())[2:]:
+            item = QListWidgetItem(variable.label)
+            item.setData(Qt.ItemDataRole.UserRole, variable.name)
+            used = settings.used.get(variable.name, usual)
+            item.setCheckState(Qt.CheckState.Checked if used else Qt.CheckState.Unchecked)
+            self.variables.addItem(item)
+
+        labels = {variable.name: variable.label for variable in view.offered} | {CHANGE: CHANGE_LABEL}
+        drivers = {variable.name: variable.label for variable in net.variables[2:]}
+        fill(self.first, drivers)
+        fill(self.second, {CHANGE: CHANGE_LABEL, net.condition.name: net.condition.label, **drivers})
+        rules = {frozenset((name, CHANGE)): "unless forbidden" for name in USUALLY_LINKED}
+        rules |= {frozenset((name, CHANGE)): "always" for name in (net.condition.name, GAP)}
+        rules |= {frozenset(link): "required" for link in settings.required}
+        arcs = sorted(net.structure.arcs, key=lambda arc: CHANGE not in arc)
+        lines = [(*arc, rules.get(frozenset(arc), "learned")) for arc in arcs]
+        table = pd.DataFrame(
+            [*((*link, "forbidden") for link in settings.forbidden), *lines], columns=["a", "b", "rule"]
+        )
+        table = table.assign(parent=table["a"].replace(labels), child=table["b"].replace(labels))
+        self.arcs.set_table(table, [Column("parent", "From"), Column("child", "To"), Column("rule", "Why")])
+
+    def _pick_arc(self) -> None:
+        if (line := self.arcs.focused()) is not None:
+            ends = sorted(line[["a", "b"]].iloc[0], key=lambda name: self.first.findData(name) < 0)
+            for box, name in zip((self.first, self.second), ends, strict=True):
+                box.setCurrentIndex(max(box.findData(name), 0))
+
+    def _choose_structure(self) -> None:
+        if view := self._view:
+            name = self.structure.currentData()
+            change_settings(self._session, view.net, "Choose a structure", lambda s: replace(s, structure=name))
+
+    def _switch(self, item: QListWidgetItem) -> None:
+        if view := self._view:
+            used = {item.data(Qt.ItemDataRole.UserRole): item.checkState() == Qt.CheckState.Checked}
+            change_settings(self._session, view.net, "Switch a variable", lambda s: replace(s, used=s.used | used))
+
+    def _rule(self, rule: str) -> None:
+        first, second = self.first.currentData(), self.second.currentData()
+        if first is None or first == second:
+            self._session.failed.emit(Refusal("An arc joins two different variables. Choose two."))
+        elif view := self._view:
+            change_settings(self._session, view.net, "Change an arc", lambda s: s.with_link(first, second, rule=rule))

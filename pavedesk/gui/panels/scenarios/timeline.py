@@ -1,0 +1,80 @@
+"""Planned works: a row for each class, a cell for each year, and an interval for those that recur."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QColor, QKeyEvent
+from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QSpinBox, QTableWidget, QTableWidgetItem
+
+from pavedesk.analysis.scenarios.scenario import MOST_YEARS, Scenario
+from pavedesk.domain.treatments import PAVING_CLASSES, TREATMENT_CLASSES
+from pavedesk.gui.panels.scenarios.graph import SET_COLOUR
+from pavedesk.models.bayes.network import BayesNet
+
+
+class Timeline(QTableWidget):
+    """Column 0 holds the intervals, and column N + 1 is year N."""
+
+    toggled = Signal(str, int)  # a class of works, and a year
+    interval_changed = Signal(str, int)
+
+    def __init__(self) -> None:
+        super().__init__(len(PAVING_CLASSES), 1)
+        self.setAccessibleName("Planned works by year")
+        self.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
+        self.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
+        self.setTabKeyNavigation(False)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.intervals: dict[str, QSpinBox] = {}
+        for line, kind in enumerate(PAVING_CLASSES):
+            box = QSpinBox(maximum=MOST_YEARS, prefix="every ", suffix=" years", keyboardTracking=False)
+            box.setSpecialValueText("never")
+            box.setAccessibleName(f"Repeat {kind} works")
+            box.valueChanged.connect(partial(self.interval_changed.emit, kind))
+            self.setCellWidget(line, 0, box)
+            self.intervals[kind] = box
+        years = self.horizontalHeader()
+        years.setMinimumSectionSize(self.fontMetrics().horizontalAdvance("00") + 9)
+        years.setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        years.setSectionResizeMode(0, QHeaderView.ResizeMode.Fixed)
+        self.setColumnWidth(0, box.sizeHint().width())
+        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self.verticalHeader().setMinimumSectionSize(self.fontMetrics().height())
+        self.setFixedHeight(4 * box.sizeHint().height() + 8)
+        self.cellClicked.connect(self._toggle)
+
+    def display(self, net: BayesNet, scenario: Scenario, years: int) -> None:
+        self.setColumnCount(years + 2)
+        self.setHorizontalHeaderLabels(["Repeat", *map(str, range(years + 1))])
+        done = scenario.works(years)
+        for line, kind in enumerate(PAVING_CLASSES):
+            effect, own = net.effects[kind], [each for each in scenario.treatments if each.kind == kind]
+            heading = QTableWidgetItem(kind.capitalize() + " (assumed)" * effect.assumed)
+            source = "is assumed to remove" if effect.assumed else f"was seen {effect.works:,} times, and removed"
+            heading.setToolTip(f"{TREATMENT_CLASSES[kind]} {source} {effect.recovery:.0%} of the wear since new.")
+            self.setVerticalHeaderItem(line, heading)
+            box = self.intervals[kind]
+            box.blockSignals(True)
+            box.setValue(next((each.year for each in own if each.recurs), 0))
+            box.blockSignals(False)
+            for year in range(years + 1):
+                cell = QTableWidgetItem()
+                cell.setTextAlignment(Qt.AlignmentFlag.AlignCenter)
+                if done.get(year) == kind:
+                    cell.setText("●")
+                    cell.setBackground(QColor(SET_COLOUR))
+                    cell.setForeground(QColor("#ffffff"))
+                elif any(year in each.years(years) for each in own):
+                    cell.setText("○")
+                    cell.setToolTip("Heavier works in this year take its place.")
+                self.setItem(line, year + 1, cell)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Space:
+            self._toggle(self.currentRow(), self.currentColumn())
+        else:
+            super().keyPressEvent(event)
+
+    def _toggle(self, line: int, column: int) -> None:
+        if line >= 0 and column > 0:
+            self.toggled.emit(PAVING_CLASSES[line], column - 1)

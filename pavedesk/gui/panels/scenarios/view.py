@@ -1,0 +1,95 @@
+"""What the tabs of the scenario panel show, and how they ask for another network."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtWidgets import QWidget
+
+from pavedesk.analysis.scenarios.progression import Answer, answer
+from pavedesk.analysis.scenarios.roads import Start, start_of
+from pavedesk.analysis.scenarios.scenario import Scenario
+from pavedesk.domain.progress import Progress
+from pavedesk.gui.session import Session
+from pavedesk.gui.widgets.dialogs import export
+from pavedesk.gui.widgets.table import Table
+from pavedesk.models.bayes.network import BayesNet
+from pavedesk.models.bayes.settings import Settings
+from pavedesk.models.bayes.variables import Variable
+from pavedesk.reports.tables import TABLE_FORMATS
+from pavedesk.reports.workbook import Sheet
+from pavedesk.workspace import scenarios
+from pavedesk.workspace.scenario_export import export_scenarios
+from pavedesk.workspace.slots import LIMITS, NETWORK
+from pavedesk.workspace.snapshot import Snapshot
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    version: str  # of the network
+    net: BayesNet
+    start: Start
+    values: dict[str, np.ndarray]
+    offered: dict[Variable, bool]
+    limits: dict[str, list[float]]
+
+
+@dataclass(frozen=True, eq=False)
+class Question:
+    """What all scenarios on show have in common."""
+
+    net: BayesNet
+    start: Start
+    sections: np.ndarray | None  # None for the whole network
+    years: int
+
+    def answer(self, scenario: Scenario) -> Answer:
+        return answer(self.net, self.start, scenario, self.years)
+
+
+def load(indicator: str, before: View | None, snapshot: Snapshot, _: Progress) -> View | None:
+    """None while the network is missing or out of date."""
+    snapshot.get(NETWORK).require_readings()
+    slot = scenarios.net_slot(indicator)
+    if not scenarios.is_current(snapshot, slot):
+        return None
+    if before and before.version == snapshot.version(slot):
+        return before
+    net = snapshot.get(slot)
+    return View(
+        snapshot.version(slot),
+        net,
+        start_of(net, snapshot.get(NETWORK), snapshot.get(LIMITS)),
+        scenarios.values_on_record(snapshot, net),
+        scenarios.offered_variables(snapshot, indicator),
+        scenarios.limit_edges(snapshot),
+    )
+
+
+def change_settings(session: Session, net: BayesNet, label: str, change: Callable[[Settings], Settings]) -> None:
+    """`change` gets the settings as they are when its turn comes, so quick edits build on each other."""
+    name = net.indicator.name
+
+    def relearn(draft: Snapshot, progress: Progress) -> Snapshot:
+        settings = change(draft.get(scenarios.settings_slot(name)))
+        return scenarios.with_network(scenarios.set_settings(draft, name, settings), name, progress)
+
+    session.run(label, relearn)
+
+
+def export_answers(session: Session, parent: QWidget, asked: Question, answers: Mapping[str, Answer]) -> None:
+    def write(snapshot: Snapshot, path: Path, _: Progress) -> None:
+        export_scenarios(snapshot, path, asked.net, answers, asked.sections)
+
+    export(session, parent, "scenario" + "s" * (len(answers) > 1), TABLE_FORMATS, write)
+
+
+def sheet_table(name: str) -> Table:
+    table = Table(searchable=False)
+    table.view.setAccessibleName(name)
+    return table
+
+
+def show_sheet(table: Table, sheet: Sheet) -> None:
+    table.set_table(sheet.table, sheet.columns)

@@ -1,0 +1,1 @@
+"""The dynamic Bayesian network of one indicator, after Philip and AlJassmi. See docs/scenarios.md."""
