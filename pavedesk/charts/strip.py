@@ -45,7 +45,7 @@ def draw_strip(
     entries: dict[str, Any] = {}
     for level, year in enumerate(years):
         own = readings[readings["year"] == year]
-        heights = level + _FILLED * ((own["value"] - low) / (top - low)).clip(0, 1.1).to_numpy()
+        heights = level + _FILLED * ((own["value"] - low) / (top - low)).clip(0, 1.03).to_numpy()
         plot.addItem(pg.InfiniteLine(level, angle=0, pen=pg.mkPen(tint(colours.muted, 0.6))))
         plot.addItem(pg.InfiniteLine(level + _FILLED, angle=0, pen=dashed(colours.muted, 0.5)))
         bars = {"x0": own["from_m"].to_numpy(), "x1": own["to_m"].to_numpy(), "y0": level, "y1": heights}
@@ -61,11 +61,13 @@ def draw_strip(
         if len(own := works[works["source"] == source]):
             place = {"x0": own["from_m"].to_numpy(), "x1": own["to_m"].to_numpy(), "y1": own["level"].to_numpy() - 0.03}
             plot.addItem(pg.BarGraphItem(**place, height=depth, brush=colour, pen=pg.mkPen(None)))
-            entries[f"{source.capitalize()} works before that survey" + " (thick)" * (source == "inferred")] = _swatch(
-                colour
-            )
-    if marked:
+            entries[
+                f"{source.capitalize()} works before that survey"
+                + " (thick)" * (source == "inferred" and len(entries) > 1)
+            ] = _swatch(colour)
+    if marked and (marked[1] - marked[0]) * factor < 0.9 * (readings["to_m"].max() - readings["from_m"].min()):
         region = pg.LinearRegionItem([end * factor for end in marked], movable=False, brush=tint(colours.fair, 0.3))
+        region.setZValue(-10)
         plot.addItem(region)
 
     plot.showGrid(y=False)

@@ -57,6 +57,6 @@ def _change(args: argparse.Namespace, draft: Snapshot, progress: Progress) -> Ch
     if args.shift is not None:
         if not isinstance(args.date, int) or args.section or args.from_m is not None:
             raise Refusal("A shift moves one year's survey of a whole road. Give its --route, and the year as --date.")
-        road = next(iter(places_named(args).to_dict("records")), {})
+        road: dict[str, str] = next(iter(places_named(args).to_dict("records")), {})
         return works.shift_survey(draft, road, args.date, args.shift, progress).change("Shift a survey")
     return draft.change("")

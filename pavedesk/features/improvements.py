@@ -29,6 +29,7 @@ _TELLING = {
 }
 _NOISES = 3.5  # a telling fall is also this many deviations of the change between surveys
 _ENOUGH = 8  # sections, to say anything of a whole survey
+_ENOUGH_WITH_CAUSE = 3  # where the vehicle is known to have changed
 _SAMPLE = 20_000
 # Nobody resurfaces most of so large a network in one year.
 _WIDE_KM, _WIDE_ROUTES = 300, 30
@@ -44,7 +45,8 @@ class Steps:
     date: np.ndarray
     level: np.ndarray  # log distress
     follows: np.ndarray  # there is a step: the reading before is of the same section
-    vehicle: np.ndarray
+    survey: np.ndarray  # a number shared by the steps to one year from one vehicle to another, or to the same
+    other_vehicle: np.ndarray
     years: np.ndarray  # that the step took
     year: np.ndarray
 
@@ -63,6 +65,11 @@ def steps_of(network: Network, indicator: Indicator) -> Steps:
     days = date.astype("datetime64[D]").view("int64")
     first = days.min()
     calendar = np.arange(first, days.max() + 1).astype("datetime64[D]").astype("datetime64[Y]").view("int64") + 1970
+    year, vehicle = calendar.astype("int16")[days - first], readings["vehicle"].cat.codes.to_numpy()[at].astype("int64")
+    other_vehicle, survey = vehicle != np.roll(vehicle, 1), year - year.min()
+    if other_vehicle.any():
+        pair = np.where(other_vehicle, vehicle + (vehicle.max() + 1) * np.roll(vehicle, 1), 0)
+        survey = pd.factorize(survey + (int(survey.max()) + 1) * pair, sort=True)[0]
     return Steps(
         indicator,
         telling,
@@ -70,24 +77,26 @@ def steps_of(network: Network, indicator: Indicator) -> Steps:
         date,
         np.log(np.maximum(distress + telling.floor, 1e-6), dtype="float32"),
         np.r_[False, section[1:] == section[:-1]],
-        readings["vehicle"].cat.codes.to_numpy()[at],
+        survey,
+        other_vehicle,
         (np.diff(days, prepend=first) / 365.25).astype("float32"),
-        calendar.astype("int16")[days - first],
+        year,
     )
 
 
 def survey_changes(network: Network, steps: Steps) -> pd.DataFrame:
-    """By survey (`year`, and whether the vehicle changed): the median `change` in log distress, the `noise` about it,
+    """By survey (`year`, and any change of vehicle): the median `change` in log distress, the `noise` about it,
     and whether that change `is_offset`: the instrument's doing rather than the road's.
 
     Resurfacing wipes out the pattern of good and bad sections, where an offset moves them all and keeps it.
     """
     at = np.flatnonzero(steps.follows)
     surveys, lengths = [], network.sections["length_m"].to_numpy()
-    for key, members in pd.Series(at).groupby(_survey_keys(steps)[at]).indices.items():
+    for key, members in pd.Series(at).groupby(steps.survey[at]).indices.items():
         stride = -(-len(members) // _SAMPLE)
         sample = at[members[::stride]]
-        if len(sample) < _ENOUGH:
+        year, other_vehicle = int(steps.year[sample[0]]), bool(steps.other_vehicle[sample[0]])
+        if len(sample) < (_ENOUGH_WITH_CAUSE if other_vehicle else _ENOUGH):
             continue
         before, after = steps.level[sample - 1].astype(float), steps.level[sample].astype(float)
         change = float(np.median(after - before))
@@ -96,11 +105,11 @@ def survey_changes(network: Network, steps: Steps) -> pd.DataFrame:
         sections = np.unique(steps.section[sample])
         wide = stride * np.nansum(lengths[sections]) > 1000 * _WIDE_KM
         wide = wide or len(np.unique(network.groups[sections])) >= _WIDE_ROUTES
-        is_offset = bool(wide or _looks_offset(steps, before, after, other_vehicle=bool(key % 2)))
+        is_offset = bool(wide or _looks_offset(steps, before, after, other_vehicle=other_vehicle))
         # A road without cracks stays so, which is no sign of copying.
         unchanged = np.mean((after == before) & (before > before.min())) / max(np.mean(before > before.min()), 0.2)
         years = float(np.median(steps.years[sample]))
-        surveys.append((key, key // 2, bool(key % 2), len(members), years, change, noise, unchanged, is_offset))
+        surveys.append((key, year, other_vehicle, len(members), years, change, noise, unchanged, is_offset))
     columns = ["key", "year", "other_vehicle", "sections", "years", "change", "noise", "unchanged", "is_offset"]
     return pd.DataFrame(surveys, columns=columns).set_index("key")
 
@@ -122,17 +131,18 @@ def _looks_offset(steps: Steps, before: np.ndarray, after: np.ndarray, *, other_
 
 def strengths(network: Network, steps: Steps) -> np.ndarray:
     """Each step's lasting improvement, where 1 is enough to tell of works by itself. A worsening is below 0."""
-    telling, keys = steps.telling, _survey_keys(steps)
+    telling, keys = steps.telling, steps.survey
     needed_fall = -np.log1p(-telling.share)
     offsets = np.zeros(int(keys.max()) + 1, dtype="float32")
-    # With too few sections to measure a new vehicle's offset, a fall must be half as large again.
-    needed = np.where(np.arange(len(offsets)) % 2, 1.5 * needed_fall, needed_fall).astype("float32")
+    # With too few sections to measure a new vehicle's offset, a fall must be twice as large.
+    needed = np.full(len(offsets), needed_fall, dtype="float32")
+    needed[keys[steps.other_vehicle]] = 2 * needed_fall
     surveys = survey_changes(network, steps)
     if len(surveys):
         change, is_offset = surveys["change"].to_numpy(), surveys["is_offset"].to_numpy()
         offsets[surveys.index] = np.where(is_offset, np.minimum(change, 0), 0)
         # Where most of a survey was resurfaced, its spread is that of the works, so only the others tell the noise.
-        quiet = surveys.loc[is_offset | (change > -needed_fall / 2), "noise"]
+        quiet = surveys.loc[(is_offset | (change > -needed_fall / 2)) & (surveys["sections"] >= _ENOUGH), "noise"]
         needed[surveys.index] = needed_fall
         needed = np.maximum(needed, np.float32(min(_NOISES * quiet.median(), 2 * needed_fall) if len(quiet) else 0))
 
@@ -148,7 +158,3 @@ def strengths(network: Network, steps: Steps) -> np.ndarray:
     amount = np.exp(steps.level[at - 1]) * -np.expm1(-fall[at])
     strength[at] = np.minimum(strength[at], amount / telling.amount)
     return np.asarray(strength)
-
-
-def _survey_keys(steps: Steps) -> np.ndarray:
-    return np.asarray(2 * steps.year + (steps.vehicle != np.roll(steps.vehicle, 1)))

@@ -9,10 +9,12 @@ import pandas as pd
 from pavedesk.domain.errors import Refusal
 from pavedesk.domain.network import PLACE
 from pavedesk.domain.progress import Progress
-from pavedesk.importing.aligning.joins import Locator
+from pavedesk.importing.aligning.joins import STATION, Locator, placing
+from pavedesk.importing.aligning.own_sections import AGENCY_ID
+from pavedesk.importing.aligning.sectioning import is_derived
 from pavedesk.importing.aligning.sources import SOURCE_ROWS, source_rows
 from pavedesk.importing.checks import file_rows, histories
-from pavedesk.importing.checks.findings import Found, Subject
+from pavedesk.importing.checks.findings import Found, Subject, rows_text
 from pavedesk.reports.columns import Column, filled, place_columns
 from pavedesk.reports.workbook import Sheet
 from pavedesk.workspace.data import IMPORTS, alignment
@@ -26,7 +28,7 @@ CHECKS: dict[str, Callable[[Subject], Found]] = {
     "Unknown id": file_rows.unlisted_ids,
     "On no section": file_rows.unplaced,
     "Unclassed works": file_rows.unclassed,
-    "Impossible value": file_rows.rejected,
+    "Rejected value": file_rows.rejected,
     "Flagged rows": file_rows.flagged,
     "Spike": histories.spikes,
     "Duplicate": file_rows.duplicates,
@@ -66,6 +68,28 @@ def run_checks(snapshot: Snapshot, progress: Progress) -> Checked:
     )
 
 
+def cautions(snapshot: Snapshot) -> list[str]:
+    """What of the files does not count, or not as meant. This much is quick enough to say after every import."""
+    imports, network = snapshot.get(IMPORTS), snapshot.get(NETWORK)
+    if network.readings.empty:
+        return []
+    others = {at: snapshot.get(each.slot) for at, each in enumerate(imports) if each.kind != "surveys"}
+    lines, locator = [], Locator(network.sections)
+    listed = source_rows([each.rows for each in others.values() if each.kind == "sections"])["section_id"]
+    ids = network.sections.get(AGENCY_ID, network.sections["section_id"])
+    if (listed != "").any() and (count := int((~ids.isin(listed) & ~is_derived(network.sections)).sum())):
+        lines.append(f"Surveyed sections that are in no sections file: {count:,}.")
+    for at, delivery in others.items():
+        rows = source_rows([delivery.rows])
+        # An id of a sections file may have given way to another sectioning, and stations need not all be used.
+        rows = rows[~rows["section_id"].isin(listed[listed != ""]) & (placing(rows) != STATION)]
+        if count := len(rows) - locator.pieces(rows)["at"].nunique():
+            lines.append(f"{rows_text(count)} of {imports[at].name} {'lies' if count == 1 else 'lie'} on no section.")
+    if count := network.works.loc[network.works["treatment_class"] == "unknown", "treatment"].nunique():
+        lines.append(f"Work types without a class, which restore nothing: {count:,}.")
+    return lines
+
+
 def findings_sheet(snapshot: Snapshot, checked: Checked) -> Sheet:
     table = checked.findings[["check", *PLACE, "year", "indicator", "text", "file", "rows"]]
     places = filled(table, place_columns(table, snapshot.get(PREFERENCES).units))
@@ -77,9 +101,9 @@ def findings_sheet(snapshot: Snapshot, checked: Checked) -> Sheet:
 def headline(checked: Checked) -> str:
     total, listed = sum(checked.counts.values()), len(checked.findings)
     if not total:
-        return "The checks found nothing doubtful."
+        return "The checks found nothing doubtful"
     return f"{total:,} finding{'s' * (total != 1)}" + (
-        f", of which the {listed:,} gravest are listed." if listed < total else "."
+        f", of which the {listed:,} gravest are listed" if listed < total else ""
     )
 
 
@@ -108,7 +132,7 @@ def _first_sections(findings: pd.DataFrame, subject: Subject) -> np.ndarray:
     # A finding about a long stretch needs only its start.
     pieces = Locator(subject.network.sections).pieces(somewhere.assign(to_m=somewhere["from_m"]))
     first = pieces.groupby(somewhere.index[pieces["at"]])["section"].min()
-    return np.where(findings["section"] >= 0, findings["section"], first.reindex(findings.index, fill_value=-1))
+    return np.asarray(findings["section"].where(findings["section"] >= 0, first.reindex(findings.index, fill_value=-1)))
 
 
 def _references(evidence: pd.DataFrame, names: list[str]) -> dict[str, pd.Series]:

@@ -36,6 +36,7 @@ class Imported:
     rejected: int
     years: tuple[int, ...]  # the first and the last, where it has dates
     indicators: tuple[str, ...]
+    chainage_unit: str = ""
     snap: bool = False
     replaces: bool = False
     batch: int = 0  # shared by files that were imported together
@@ -154,10 +155,9 @@ def _described(delivery: Delivery, snap: bool, replaces: bool) -> Imported:
     rows = delivery.rows
     years = rows["date"].agg(["min", "max"]).dropna() if "date" in rows else []
     span = tuple(date.year for date in years)
-    counts = len(rows), len(delivery.rejected)
-    return Imported(
-        _fingerprint(delivery), name_of(delivery), delivery.kind, *counts, span, delivery.indicators, snap, replaces
-    )
+    unit = (delivery.chainage_unit or "m") if "from_m" in rows else ""
+    holds = len(rows), len(delivery.rejected), span, delivery.indicators, unit
+    return Imported(_fingerprint(delivery), name_of(delivery), delivery.kind, *holds, snap, replaces)
 
 
 def _fingerprint(delivery: Delivery) -> str:

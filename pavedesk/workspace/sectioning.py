@@ -10,7 +10,7 @@ from pavedesk.domain.progress import Part, Progress
 from pavedesk.domain.units import METRES_PER_MILE
 from pavedesk.importing.aligning import axis
 from pavedesk.importing.aligning.roads import numbered
-from pavedesk.importing.aligning.sectioning import MIN_SECTION_M, Sectioning, is_derived
+from pavedesk.importing.aligning.sectioning import MIN_SECTION_M, Sectioning, in_miles, is_derived
 from pavedesk.importing.aligning.uniform import uniform_ranges
 from pavedesk.workspace.data import IMPORTS, SECTIONING, alignment, rebuild
 from pavedesk.workspace.slots import NETWORK
@@ -57,12 +57,16 @@ def sections_of_file(snapshot: Snapshot, position: int) -> Sectioning:
     return Sectioning("ranges", present.sectioning.length_m, ranges, f"the intervals of {imported.name}")
 
 
+def counts_in_miles(snapshot: Snapshot) -> bool:
+    return in_miles((each.kind, each.chainage_unit, each.rows) for each in snapshot.get(IMPORTS))
+
+
 def in_words(snapshot: Snapshot) -> str:
     """How the project's sections come about."""
     sectioning, sections = snapshot.get(SECTIONING), snapshot.get(NETWORK).sections
     if sectioning.method == "ranges":
         return sectioning.origin
-    miles = alignment(snapshot).miles
+    miles = counts_in_miles(snapshot)
     length = sectioning.grid_m(miles)
     grid = f"a grid of {length / METRES_PER_MILE:.3g} mi" if miles and length % 10 else f"a grid of {length:g} m"
     derived = is_derived(sections)

@@ -99,6 +99,15 @@ def test_a_new_vehicle_explains_a_fall_on_an_even_road():
     assert len(repaired(0.45 * even, before=even)) == 60
 
 
+def test_two_vehicles_that_swap_roads_are_no_works():
+    high = np.arange(60) < 30
+    surveys = [
+        survey_of(ROUGH * np.where(own, 1.2, 0.85), year, vehicle=np.where(own, "High", "Low"))
+        for year, own in ((2021, high), (2022, ~high))
+    ]
+    assert with_inferred_works(aligned(*surveys)).works.empty
+
+
 @pytest.mark.parametrize("columns", [{}, {"vehicle": "Van 2"}])
 def test_a_whole_short_route_that_was_resurfaced_is_found(columns):
     assert len(repaired(np.full(60, 0.9), **columns)) == 60

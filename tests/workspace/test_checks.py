@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from pavedesk.domain.progress import SILENT
-from pavedesk.workspace.checks import rows_of, run_checks
+from pavedesk.workspace.checks import cautions, rows_of, run_checks
 from pavedesk.workspace.works import shift_survey
 from tests.deliveries import changed, delivery_of, imported, survey_of
 
@@ -69,6 +69,18 @@ def test_each_finding_leads_to_its_rows(workspace, deliveries, check, rows, word
     (finding,) = findings(workspace, *deliveries).itertuples()
     assert (finding.check, finding.rows) == (check, rows)
     assert words in finding.text
+
+
+def test_what_does_not_count_is_said_at_once(workspace):
+    works = delivery_of("section_id,date,treatment;S,2020-01-01,Q;X,2020-01-01,Overlay", "treatments", "works.csv")
+    imported(workspace, "section_id,date,iri;S,2022-05-01,1")
+    assert not cautions(workspace.snapshot)
+    imported(workspace, works, delivery_of("section_id;T", "sections"))
+    assert cautions(workspace.snapshot) == [
+        "Surveyed sections that are in no sections file: 1.",
+        "1 row of works.csv lies on no section.",
+        "Work types without a class, which restore nothing: 1.",
+    ]
 
 
 def test_an_impossible_value_shows_its_text_beside_the_rest_of_its_row(workspace):

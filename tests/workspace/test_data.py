@@ -91,6 +91,12 @@ def test_a_rerun_replaces_the_near_survey_and_not_the_years_other_one(workspace)
     assert listed(network, "readings", "date", "value") == [("2022-05-12", 1.5), ("2022-10-01", 2)]
 
 
+def test_a_file_that_was_given_the_wrong_date_is_replaced_whole(workspace):
+    right, wrong = (replace(survey_of([1, 2, 3, 4, 5], year), file="survey.csv") for year in (2022, 2012))
+    imported(workspace, wrong)
+    assert set(imported(workspace, right, replace=True).readings.date.dt.year) == {2022}
+
+
 def test_rivals_in_one_import_are_refused_but_sheets_of_one_file_are_not(workspace):
     one, other = delivery_of(FIRST), delivery_of(BY_ID + "A,2022-05-01,3,", file="other.csv")
     with pytest.raises(Refusal, match="nothing says which"):

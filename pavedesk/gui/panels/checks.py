@@ -49,7 +49,8 @@ class ChecksPanel(Panel[View]):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.headline, self.finding = label(bold=True, scale=1.15), label(wrap=True)
-        self.check = QComboBox(accessibleName="Which check")
+        self.check = QComboBox()
+        self.check.setAccessibleName("Which check")
         self.table, self.rows, self.chart = Table(session), Table(searchable=False), RoadChart(session)
         self.remedy_button, self.export_button = QPushButton(), QPushButton("E&xport…")
         self.table.tools.insertWidget(0, self.check)
@@ -96,7 +97,8 @@ class ChecksPanel(Panel[View]):
 
     def _list(self, view: View) -> None:
         table, check = view.checked.findings, self.check.currentData()
-        self.table.set_table(table[table["check"] == check] if check else table, view.sheet.columns)
+        columns = [each for each in view.sheet.columns if each.key not in ("file", "rows")]  # they have their own table
+        self.table.set_table(table[table["check"] == check] if check else table, columns)
 
     def _narrow(self) -> None:
         if self.view:

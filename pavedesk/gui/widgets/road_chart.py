@@ -1,6 +1,7 @@
 """The past of the section in focus: its whole road as a strip chart, or without chainage its own history."""
 
 from functools import partial
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -68,7 +69,7 @@ class RoadChart(QWidget):
         along = self.road.count() > 0 and (section is None or self._road_of[section] >= 0)
         strip = along and self.kind.currentData() == "strip"
         self.road.setVisible(strip)
-        common = {"network": network, "indicator": indicator, "units": self._session.units}
+        common: dict[str, Any] = {"network": network, "indicator": indicator, "units": self._session.units}
         if indicator is None:
             self.chart.draw(partial(caption, title="There are no readings yet"))
         elif strip:

@@ -58,7 +58,7 @@ class Alignment:
 
     @cached_property
     def miles(self) -> bool:
-        return in_miles(self.standing)
+        return in_miles((s.delivery.kind, s.delivery.chainage_unit, len(s.delivery.rows)) for s in self.sources)
 
     @cached_property
     def indicators(self) -> list[str]:
@@ -70,7 +70,7 @@ class Alignment:
         tables: dict[Kind, list[pd.DataFrame]] = {"surveys": [], "sections": [], "treatments": [], "drivers": []}
         for position, (source, delivery) in enumerate(zip(self.sources, self.standing, strict=True)):
             rows = delivery.rows.assign(source=np.int32(position))
-            if source.snap and delivery.kind == "surveys" and "to_m" in rows:
+            if source.snap and "to_m" in rows and self.sectioning.method != "ranges":
                 rows = snapped(rows, self.sectioning.grid_m(self.miles))
             tables[delivery.kind].append(rows)
         by_kind = dict(zip(tables, respelled([source_rows(each) for each in tables.values()]), strict=True))

@@ -39,7 +39,7 @@ def described(
     indirect = np.isin(placing(tables), (DISTRICT, STATION))
     _collect(found, tables[~indirect], Locator(sections).pieces(tables[~indirect]), names)
     if indirect.any():
-        lookups = {name: found[name] for name in ("district", "station", "latitude", "longitude") if name in found}
+        lookups = {name: found[name] for name in found if name in ("district", "station", "latitude", "longitude")}
         locator = Locator(_filled(sections, lookups, years, progress)[0])
         values = [name for name in names if name not in ("district", *_TIMELESS)]
         for columns, rows in _by_columns(tables[indirect], values):

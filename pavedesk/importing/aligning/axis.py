@@ -95,7 +95,7 @@ def shares(group: np.ndarray, parts: Stretches) -> np.ndarray:
 
     So a group's shares add up to the length that it covers. Groups are numbered from 0, in order.
     """
-    share = (parts.end - parts.start).astype(float)
+    share = np.asarray(parts.end - parts.start, dtype=float)
     untidy = (parts.start[1:] < parts.end[:-1]) & (group[1:] == group[:-1])
     if not untidy.any():
         return share

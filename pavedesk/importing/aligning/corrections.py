@@ -23,6 +23,7 @@ _SEAM = 0.2
 _RERUN = np.timedelta64(30, "D")
 # Sources differ a little in these without either being wrong.
 _APPROXIMATE = ("length_m", "latitude", "longitude")
+_LEAST_TO_RECOGNISE = 5  # rows
 
 
 def corrects(new: Delivery, old: Delivery, others: Iterable[Delivery] = ()) -> bool:
@@ -55,6 +56,8 @@ def without(old: Delivery, new: Delivery, others: Iterable[Delivery] = ()) -> De
     """`old` less what `new` replaces: its values for the same place and survey. All else stands."""
     if new.kind != old.kind:
         return old
+    if _read_again(old, new):
+        return replace(old, rows=old.rows.iloc[:0], vertices=old.vertices.iloc[:0])
     ours, theirs = _side_by_side(old, new, others)
     our, their, _ = axis.overlaps(ours, theirs)
     same = _same_survey(old, new, our, their)
@@ -78,6 +81,16 @@ def without(old: Delivery, new: Delivery, others: Iterable[Delivery] = ()) -> De
         rows[name] = rows[name].mask(np.isin(rows.index, our[hit]))
     vertices = old.vertices[~old.vertices["row"].isin(rows["row"].iloc[our])] if len(new.vertices) else old.vertices
     return replace(old, rows=pd.concat([rows, *remnants], ignore_index=True), vertices=vertices)
+
+
+def _read_again(old: Delivery, new: Delivery) -> bool:
+    """The same file's same values, with another date or unit of chainage."""
+    names = list(old.indicators)
+    same_file = (old.file, old.sheet, old.indicators) == (new.file, new.sheet, new.indicators)
+    # A few equal values may be chance.
+    return (
+        same_file and bool(names) and len(old.rows) >= _LEAST_TO_RECOGNISE and old.rows[names].equals(new.rows[names])
+    )
 
 
 def _compared(delivery: Delivery) -> list[str]:

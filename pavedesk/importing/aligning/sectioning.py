@@ -1,6 +1,6 @@
 """How routes are cut into sections, and the grid."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -12,7 +12,8 @@ from pavedesk.domain.units import METRES_PER_MILE
 from pavedesk.importing.aligning import axis
 from pavedesk.importing.aligning.axis import Stretches
 from pavedesk.importing.aligning.roads import joined, road_names
-from pavedesk.importing.delivery import Delivery
+from pavedesk.importing.aligning.sources import text_of
+from pavedesk.importing.delivery import Kind
 
 MIN_SECTION_M = 10.0
 MAX_SECTIONS = 2_000_000
@@ -38,11 +39,10 @@ class Sectioning:
         return self.length_m or (METRES_PER_MILE / 10 if miles else 100.0)
 
 
-def in_miles(deliveries: Sequence[Delivery]) -> bool:
-    """Whether most chainage came in miles: that of surveys, where any has some."""
-    measured = [delivery for delivery in deliveries if delivery.chainage_unit]
-    deciding = [delivery for delivery in measured if delivery.kind == "surveys"] or measured
-    return sum(len(delivery.rows) * (1 if delivery.chainage_unit == "mi" else -1) for delivery in deciding) > 0
+def in_miles(files: Iterable[tuple[Kind, str, int]]) -> bool:
+    """From each file's kind, unit of chainage and rows: whether most came in miles. Surveys decide, if any has some."""
+    votes = [(kind, rows if unit == "mi" else -rows) for kind, unit, rows in files if unit]
+    return sum([vote for kind, vote in votes if kind == "surveys"] or [vote for _, vote in votes]) > 0
 
 
 def refuse_too_many(count: int) -> None:
@@ -60,9 +60,9 @@ def snapped(rows: pd.DataFrame, length_m: float) -> pd.DataFrame:
     low, high = np.floor(start + 0.5 + 1e-9), np.floor(end + 0.5 + 1e-9)
     inside = start.clip(cell, cell + 1 - (end - start))
     low, high = low.where(high > low, cell), high.where(high > low, cell + 1)
-    return rows.assign(
-        from_m=low.mask(short, inside) * length_m, to_m=high.mask(short, inside + end - start) * length_m
-    )
+    ends = {"from_m": low.mask(short, inside), "to_m": high.mask(short, inside + end - start)}
+    by_id = text_of(rows, "section_id") != ""
+    return rows.assign(**{name: rows[name].where(by_id, cells * length_m) for name, cells in ends.items()})
 
 
 def grid(surveyed: Stretches, stated_ends: np.ndarray, length_m: float) -> Stretches:

@@ -80,14 +80,24 @@ def gaps(subject: Subject) -> Found:
         from_m=axis.chainage(reached[after].to_numpy()), to_m=rows.loc[after, "from_m"], before=before[after]
     )
 
-    def evidence(listed: pd.DataFrame) -> pd.DataFrame:
-        return rows.loc[[*listed["before"], *listed.index]].assign(finding=[*listed["finding"]] * 2)
+    # Where chainage jumps, every year has the same gap.
+    number, distinct = numbered(holes, [*ROAD, "from_m", "to_m"])
+    years = holes["year"].groupby(number).agg(["min", "max", "size"])
+    distinct = distinct.assign(first=years["min"], year=years["max"], surveys=years["size"])
 
-    return found(
-        holes.assign(size=holes["to_m"] - holes["from_m"]),
-        lambda hole: f"The survey of {hole['year']} skips {subject.length(hole['size'])}.",
-        evidence,
-    )
+    def text(hole: pd.Series) -> str:
+        if hole["surveys"] == 1:
+            return f"The survey of {hole['year']} skips {subject.length(hole['size'])}."
+        return (
+            f"{hole['surveys']} surveys, from {hole['first']} to {hole['year']}, skip {subject.length(hole['size'])}."
+        )
+
+    def evidence(listed: pd.DataFrame) -> pd.DataFrame:
+        finding = listed["finding"].reindex(number).to_numpy()
+        beside = rows.loc[[*holes["before"], *holes.index], ["source", "row"]]
+        return beside.assign(finding=np.tile(finding, 2)).dropna(subset="finding")
+
+    return found(distinct.assign(size=distinct["to_m"] - distinct["from_m"]), text, evidence)
 
 
 def unsurveyed(subject: Subject) -> Found:

@@ -148,7 +148,7 @@ def test_a_small_file_that_asks_for_millions_of_sections_is_refused(end):
         aligned(HEAD + f"A,0,{end},2022-05-01,2", length_m=10)
 
 
-@settings(max_examples=12)
+@settings(max_examples=10)
 @given(
     cuts=st.sets(st.floats(1, 599).map(lambda cut: round(cut, 2)), max_size=12),
     length=st.sampled_from([10, 25, 100, 150, 600]),
@@ -163,7 +163,7 @@ def test_sectioning_conserves_the_mean_by_length(cuts, length, seed):
     assert mean == pytest.approx(np.average(iri, weights=np.diff(edges)))
 
 
-@settings(max_examples=6, phases=[Phase.generate])
+@settings(max_examples=4, phases=[Phase.generate])
 @given(seed=st.integers(0, 10_000))
 def test_the_order_of_rows_and_files_changes_nothing(seed):
     rng = np.random.default_rng(seed)

@@ -1,6 +1,7 @@
 """What the project holds: its files, sections, readings and rejected rows."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 from PySide6.QtWidgets import QMenu, QPushButton, QTabWidget
 
@@ -15,10 +16,11 @@ from pavedesk.gui.widgets.editing import ask_note, change_as_shown
 from pavedesk.gui.widgets.layout import boxed, column, split
 from pavedesk.gui.widgets.road_chart import RoadChart
 from pavedesk.gui.widgets.table import Table
-from pavedesk.gui.widgets.text import label, row
+from pavedesk.gui.widgets.text import Banner, label, row
 from pavedesk.reports.tables import TABLE_FORMATS
 from pavedesk.reports.workbook import Sheet
 from pavedesk.workspace import tables
+from pavedesk.workspace.checks import cautions
 from pavedesk.workspace.data import remove_imports, summary
 from pavedesk.workspace.sectioning import in_words
 from pavedesk.workspace.slots import NETWORK, PREFERENCES
@@ -71,7 +73,7 @@ def _load(snapshot: Snapshot, progress: Progress) -> View:
     if len(years):
         parts.append(f"surveyed {' to '.join(map(str, dict.fromkeys([years.min(), years.max()])))}")
     details = (
-        f"Readings: {counts['readings']:,}. Works: {counts['recorded_works']:,} recorded, "
+        f"Readings: {counts['readings']:,}. Works, counted by section: {counts['recorded_works']:,} recorded, "
         f"{counts['inferred_works']:,} inferred from the surveys. Sections come from {in_words(snapshot)}."
     )
     return View(network, version, ", ".join(parts), details, sheets)
@@ -89,29 +91,39 @@ class DataPanel(Panel[View]):
         self.tables |= {"sections": Table(session), "yearly": Table(), "rejected": Table()}
         self.readings, self.chart = Table(searchable=False), RoadChart(session)
 
-        for table, title in ((self.tables["files"], "Imported files"), (self.tables["years"], "Surveys by year")):
+        for table, title in (
+            (self.tables["files"], "Imported files"),
+            (self.tables["years"], "Surveys by year, with means by length"),
+        ):
             table.tools.insertWidget(0, label(title, bold=True))
+        for name in ("files", "years", "sections", "yearly"):  # their last column may be a number
+            self.tables[name].view.horizontalHeader().setStretchLastSection(False)
+        self.strip, self.caution = RoadChart(session), Banner("See checks")
         self.tables["files"].tools.addWidget(self.remove_button)
         self.readings.tools.insertWidget(0, label("Readings", bold=True))
         self.readings.tools.addWidget(self.exclude_button)
         self.tabs = QTabWidget()
         below = split((self.chart, 2), (self.readings, 1))
         for title, page in (
-            ("Overview", split((self.tables["files"], 2), (self.tables["years"], 3), vertical=True)),
+            (
+                "Overview",
+                split((self.tables["files"], 2), (split((self.tables["years"], 2), (self.strip, 3)), 3), vertical=True),
+            ),
             ("Sections", split((self.tables["sections"], 2), (below, 3), vertical=True)),
-            ("Traffic and climate", self.tables["yearly"]),
+            ("Traffic, climate and other yearly values", self.tables["yearly"]),
             ("Rejected", self.tables["rejected"]),
         ):
             self.tabs.addTab(boxed(column(page, margin=6)), title)
         top = row(self.headline, None, self.import_button, self.sectioning_button, self.export_button)
-        self.body.setLayout(column(top, self.details, self.tabs, grow=self.tabs, margin=8))
+        self.body.setLayout(column(top, self.details, self.caution, self.tabs, grow=self.tabs, margin=8))
 
         menu = QMenu(self)
         for name, what in _EXPORTS.items():
-            menu.addAction(f"{what.capitalize()}…", lambda name=name: self.export(name))
+            menu.addAction(f"{what.capitalize()}…", partial(self.export, name))
         self.export_button.setMenu(menu)
         self.import_button.clicked.connect(session.choose_files)
         self.sectioning_button.clicked.connect(lambda: SectioningDialog(session, self).open())
+        self.caution.pressed.connect(lambda: session.panel_wanted.emit("checks"))
         self.remove_button.clicked.connect(self._remove)
         self.exclude_button.clicked.connect(self._exclude)
         self.tabs.currentChanged.connect(self._follow_selection)
@@ -129,10 +141,17 @@ class DataPanel(Panel[View]):
             self.tables[name].set_table(sheet.table, sheet.columns)
         self.tabs.setTabText(3, f"Rejected ({len(view.sheets['rejected'].table):,})")
         self.tabs.setTabVisible(2, len(view.sheets["yearly"].table) > 0)
-        self.sectioning_button.setEnabled(bool(view.network.sections["from_m"].notna().any()))
+        along_roads = bool(view.network.sections["from_m"].notna().any())
+        self.sectioning_button.setEnabled(along_roads)
+        self.strip.setVisible(along_roads and bool(view.network.measured))
+        self.caution.say("")
+        self.follow_up(lambda snapshot, _: cautions(snapshot), lambda lines: self.caution.say(" ".join(lines)))
         self._enable()
 
     def show_selection(self, view: View) -> None:
+        if self.tabs.currentIndex() == 0 and not self.strip.isHidden():
+            self.strip.set_network(view.network)
+            self.strip.point_at(self.session.section)
         if self.tabs.currentIndex() != 1:
             return
         section = self.session.section or 0

@@ -9,10 +9,10 @@ from pavedesk.gui.session import Session
 from pavedesk.gui.widgets.layout import column
 from pavedesk.gui.widgets.table import Table
 from pavedesk.gui.widgets.text import fill, label, row
-from pavedesk.importing.aligning.sectioning import MIN_SECTION_M, Sectioning, in_miles, is_derived
+from pavedesk.importing.aligning.sectioning import MIN_SECTION_M, Sectioning, is_derived
 from pavedesk.reports.columns import place_columns
 from pavedesk.workspace import sectioning
-from pavedesk.workspace.data import IMPORTS, SECTIONING, deliveries
+from pavedesk.workspace.data import IMPORTS, SECTIONING
 from pavedesk.workspace.snapshot import Snapshot
 
 
@@ -22,8 +22,7 @@ class SectioningDialog(QDialog):
         self.setWindowTitle("Change sections")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._session, snapshot = session, session.snapshot
-        self._present, kept = snapshot.get(SECTIONING), deliveries(snapshot)
-        miles = in_miles(kept)
+        self._present, miles = snapshot.get(SECTIONING), sectioning.counts_in_miles(snapshot)
         self._unit, self._factor = shown_unit("m", "us" if miles else session.units)
         self.own = QRadioButton("Your &own section ids, and the grid on roads without any")
         self.grid = QRadioButton("A &grid of equal sections of")
@@ -32,9 +31,9 @@ class SectioningDialog(QDialog):
         self.length = self._length(self._present.grid_m(miles), "Section length")
         self.shortest = self._length(sectioning.SHORTEST_M, "Shortest section")
         self.longest = self._length(sectioning.LONGEST_M, "Longest section")
-        self.file = QComboBox(accessibleName="File")
-        imports = zip(snapshot.get(IMPORTS), kept, strict=True)
-        fill(self.file, {str(at): each.name for at, (each, delivery) in enumerate(imports) if "to_m" in delivery.rows})
+        self.file = QComboBox()
+        self.file.setAccessibleName("File")
+        fill(self.file, {str(at): each.name for at, each in enumerate(snapshot.get(IMPORTS)) if each.chainage_unit})
         self.propose_button, self.proposal = QPushButton("&Preview", autoDefault=False), Table()
         self.proposal.hide()
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from PySide6.QtWidgets import QComboBox, QMenu, QPushButton, QTabWidget
@@ -57,7 +58,8 @@ class WorksPanel(Panel[View]):
         super().__init__(session)
         self.headline = label(bold=True, scale=1.15)
         self.table, self.types, self.edits, self.chart = Table(session), Table(), Table(), RoadChart(session)
-        self.state = QComboBox(accessibleName="Which works")
+        self.state = QComboBox()
+        self.state.setAccessibleName("Which works")
         fill(self.state, _STATES)
         self.confirm_button, self.dismiss_button = QPushButton("&Confirm"), QPushButton("&Dismiss…")
         self.confirm_as_button = self._class_button("Confirm a&s", PAVING_CLASSES[::-1], self.confirm_as)
@@ -83,7 +85,7 @@ class WorksPanel(Panel[View]):
             column(row(self.headline, None, self.add_button), about, self.tabs, grow=self.tabs, margin=8)
         )
 
-        self.state.currentIndexChanged.connect(lambda: self.view and self._list(self.view))
+        self.state.currentIndexChanged.connect(lambda: self._list(self.view) if self.view else None)
         self.confirm_button.clicked.connect(lambda: self.confirm_as(""))
         self.dismiss_button.clicked.connect(self._dismiss)
         self.reopen_button.clicked.connect(lambda: self._rule("Reopen works", "proposed"))
@@ -136,7 +138,7 @@ class WorksPanel(Panel[View]):
     def _class_button(self, text: str, classes: tuple[str, ...], chosen: Callable[[str], None]) -> QPushButton:
         button, menu = QPushButton(text), QMenu(self)
         for name in classes:
-            menu.addAction(TREATMENT_CLASSES[name], lambda name=name: chosen(name))
+            menu.addAction(TREATMENT_CLASSES[name], partial(chosen, name))
         button.setMenu(menu)
         return button
 
