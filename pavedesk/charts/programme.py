@@ -1,13 +1,20 @@
 """What a programme does for the network, and what it spends."""
 
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 import numpy as np
+import pandas as pd
 import pyqtgraph as pg
 
+from pavedesk.analysis.programme.condition import under_works
 from pavedesk.analysis.programme.programme import BudgetStudy, Programme
 from pavedesk.charts.canvas import Colours, Drawing, caption, dashed, legend, year_axis
+from pavedesk.charts.section import draw_section
+from pavedesk.domain.forecast import P50, Forecast
+from pavedesk.domain.network import Network
+from pavedesk.domain.units import UnitSystem
 
 _SIZES = ((1e9, "billion"), (1e6, "million"), (1e3, "thousand"))
 
@@ -67,6 +74,37 @@ def draw_backlog(plot: Any, colours: Colours, *, programme: Programme) -> None:
     size, unit = _money_scale(programme, programme.by_year["backlog_untreated"].max())
     plot.setYRange(0, _with_and_without(plot, colours, programme, "backlog", size).max() or 1, padding=0.04)
     caption(plot, colours, title="Backlog: repairing all that is past a limit", y=unit)
+
+
+def draw_course(
+    plot: Any,
+    colours: Colours,
+    *,
+    programme: Programme,
+    works: pd.DataFrame,
+    network: Network,
+    forecast: Forecast,
+    section: int,
+    limit: float,
+    units: UnitSystem,
+) -> None:
+    """A section's chart, with its median under the programme added. `works` has `section, year, option`."""
+    last = min(programme.years[-1], forecast.years[-1])
+    draw_section(
+        plot, colours, network=network, forecast=forecast, section=section, limit=limit, last_year=last, units=units
+    )
+    own, row = works[works["section"] == section], forecast.row_of(section)
+    response, years = programme.responses.get(forecast.indicator.name), range(forecast.years[0], last + 1)
+    if own.empty or row is None or response is None or not years:
+        return
+    alone = replace(forecast, starts=forecast.starts.iloc[[row]], grid=forecast.grid[:, :, [row]])
+    median = under_works(alone, response, own, years).grid[:, P50, 0] * forecast.indicator.shown(units)[1]
+    _line(plot, colours.good, np.array(years) + 0.5, median)
+    note = pg.TextItem("With the works", color=colours.good, anchor=(1, -0.3 if forecast.indicator.sign > 0 else 1.3))
+    note.setPos(last + 0.5, median[-1])
+    plot.addItem(note, ignoreBounds=True)
+    low, high = plot.viewRange()[1]
+    plot.setYRange(min(low, median.min()), max(high, 1.03 * median.max()), padding=0)
 
 
 def draw_spending(plot: Any, colours: Colours, *, programme: Programme) -> None:

@@ -33,7 +33,7 @@ def study_budgets(problem: Problem, programme: Programme, progress: Progress = S
         outcome = own
         if (method, part) != (settings.method, 1.0):
             money = (np.floor(part * settings.yearly_budgets) - problem.committed).clip(0)
-            outcome = _outcome(problem, menu, solved(problem, menu, money, method, step)[0])
+            outcome = _outcome(problem, menu, solved(problem, menu, money, method, step, quick=True)[0])
         rows.append({"method": method, "share": part, "budget": part * settings.yearly_budgets.mean(), **outcome})
     table = pd.DataFrame(rows)
     methods = table[table["share"] == 1].set_index("method").loc[list(METHODS), ["cost", "benefit", *_OUTCOME]]

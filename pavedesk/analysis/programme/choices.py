@@ -72,6 +72,15 @@ def place_of(rows: pd.DataFrame) -> Place:
     return Place((), route, direction, lane, float(ends.min()), float(ends.max()))
 
 
+def places_of(rows: pd.DataFrame) -> list[Place]:
+    """Any sections as places: one for each unbroken run of chainage, and one for all that have none."""
+    placed = rows["from_m"].notna() & rows["to_m"].notna()
+    along = rows[placed].sort_values([*_ROAD, "from_m"])
+    joined = (along[_ROAD] == along[_ROAD].shift()).all(axis=1) & ((along["from_m"] - along["to_m"].shift()).abs() < 1)
+    runs = [run for _, run in along.groupby((~joined).cumsum())]
+    return [place_of(run) for run in (*runs, rows[~placed]) if len(run)]
+
+
 @dataclass(frozen=True, eq=False)
 class Gazetteer:
     """Finds places on one network."""

@@ -44,11 +44,11 @@ def changes(network: Network, approved: Programme, later: Programme, done: set[s
     project is described by what happens to most of its length.
     """
 
-    def in_turn(works: pd.DataFrame) -> pd.DataFrame:
-        laid = laid_on(network, works)[["section", "project_id", "year", "treatment", "length_m"]]
-        return laid.assign(turn=laid.groupby("section").cumcount())
-
-    old, new = in_turn(approved.works[~approved.works["project_id"].isin(done)]), in_turn(later.works)
+    what = ["section", "year", "treatment"]
+    old, new = (laid_on(network, each.works)[[*what, "project_id", "length_m"]] for each in (approved, later))
+    finished = pd.MultiIndex.from_frame(old.loc[old["project_id"].isin(done), what])
+    old, new = (works[~pd.MultiIndex.from_frame(works[what]).isin(finished)] for works in (old, new))
+    old, new = (works.assign(turn=works.groupby("section").cumcount()) for works in (old, new))
     pairs = old.merge(new, how="outer", on=["section", "turn"], suffixes=("", "_now"))
     now = ["year_now", "treatment_now"]
     fates = pairs.groupby(["project_id", *now], dropna=False).agg(

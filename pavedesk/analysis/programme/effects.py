@@ -93,8 +93,8 @@ def _effect(treatment: Treatment, indicator: str, cases: pd.DataFrame, catalogue
         if typical and typical.effect_on(indicator) and (share := _share(seen)) is not None:
             if treatment is typical:
                 return shown(share, f"measured on {len(seen):,} {source} {kind} works", measured=True)
-            # A lighter treatment must not outdo the one that was measured to fall short.
-            if assumed <= typical.effect_on(indicator) and share < typical.effect_on(indicator):
+            # A cheaper treatment must not outdo the one that was measured to fall short.
+            if treatment.unit_cost < typical.unit_cost and share < typical.effect_on(indicator):
                 scaled = assumed * share / typical.effect_on(indicator)
                 return shown(scaled, f"assumed, and scaled down as {typical.name} was measured", measured=False)
             break

@@ -62,6 +62,8 @@ def _weighed(courses: Courses, paths: np.ndarray, suits: np.ndarray) -> tuple[pd
     is_open, z = courses.open_to(rows, earlier, year)
     scores, last_year = courses.scores(rows, z), (year - 1).clip(0)
     every = year[:, None] * options + np.arange(options)
+    indicators = len(courses.problem.rated)
+    by_indicator = courses.gain[rows, work].reshape(len(rows), indicators, courses.gain.shape[2] // indicators)
     table = pd.DataFrame(
         {
             "stretch": courses.stretches[rows],
@@ -72,6 +74,7 @@ def _weighed(courses: Courses, paths: np.ndarray, suits: np.ndarray) -> tuple[pd
             "benefit_sooner": added(last_year * options + option),
             "score": np.where(np.isnan(z).all(axis=1), np.nan, scores.min(axis=1)),
             "worst": scores.argmin(axis=1),
+            "aim": by_indicator.sum(axis=2).argmax(axis=1),
             "again": (earlier != NOTHING).any(axis=1),
             "was_due": courses.triggered(rows, courses.condition(rows, earlier, last_year))[line, option],
             "was_open": courses.open_to(rows, earlier, last_year)[0][line, option],

@@ -13,15 +13,16 @@ import numpy as np
 
 from pavedesk.analysis.programme.menu import Menu, best_of
 from pavedesk.analysis.programme.rules import upgraded
-from pavedesk.domain.progress import SILENT, Cancelled, Part, Progress
+from pavedesk.domain.progress import SILENT, Cancelled, Part, Progress, share
 
 _GROUPS = 48  # of stretches that share a column
 _MOST_ROUNDS = 400
 _PRICED_WITHIN = 1e-6
 _NEAR_ENOUGH = 2e-4
 _SMALL = 150  # strategies in doubt: so few are settled exactly
-_MOST_IN_DOUBT = 600
-_MOST_NODES, _MOST_NODES_IF_SMALL = 60, 5000
+_IN_DOUBT = (200, 600)  # the narrow search is quick, and gives the wide one a good start
+_NODES_PER_STRATEGY = 0.5  # of a search's width
+_MOST_NODES_IF_SMALL = 5000
 _ROUNDING = 1e-9
 
 
@@ -32,7 +33,7 @@ class Solution:
 
 
 def optimal(menu: Menu, budgets: np.ndarray, progress: Progress = SILENT, *, quick: bool = False) -> Solution:
-    """`quick` leaves out the last step, which matters little unless the network is small."""
+    """`quick` leaves out the wide search, which matters little unless the network is small."""
     affordable = np.flatnonzero((menu.cost <= budgets[menu.year]).all(axis=0))
     menu = menu.only(affordable)
     prices, mixed = _prices(menu, budgets, Part(progress, 0, 0.6))
@@ -41,11 +42,15 @@ def optimal(menu: Menu, budgets: np.ndarray, progress: Progress = SILENT, *, qui
     bound, loss = float(best.sum() + (prices * budgets).sum()), best[menu.stretch] - net
 
     plan = _rounded(menu, budgets, mixed)
-    for count in (len(plan) + _MOST_IN_DOUBT, len(menu)):
+    for count in (len(plan) + _IN_DOUBT[-1], len(menu)):
         plan = upgraded(menu, plan, budgets, prices, _least(loss, count))
-    if not quick:
-        plan, bound = _settled(menu, budgets, plan, loss, bound, Part(progress, 0.6, 1))
-    return Solution(affordable[plan], max(bound, float(menu.benefit[plan].sum())) * (1 + _ROUNDING))
+    lowest = bound
+    for number, width in enumerate(_IN_DOUBT[:1] if quick else _IN_DOUBT):
+        step = share(Part(progress, 0.6, 1), number, len(_IN_DOUBT))
+        plan, proven = _settled(menu, budgets, plan, loss, bound, width, step)
+        if (lowest := min(lowest, proven)) <= menu.benefit[plan].sum() * (1 + 10 * _ROUNDING):
+            break
+    return Solution(affordable[plan], max(lowest, float(menu.benefit[plan].sum())) * (1 + _ROUNDING))
 
 
 def _least(values: np.ndarray, count: int) -> np.ndarray:
@@ -142,7 +147,7 @@ def _rounded(menu: Menu, budgets: np.ndarray, mixed: np.ndarray) -> np.ndarray:
 
 
 def _settled(
-    menu: Menu, budgets: np.ndarray, plan: np.ndarray, loss: np.ndarray, bound: float, progress: Progress
+    menu: Menu, budgets: np.ndarray, plan: np.ndarray, loss: np.ndarray, bound: float, width: int, progress: Progress
 ) -> tuple[np.ndarray, float]:
     """Solve among the strategies that lose least at the best prices. A plan with any other falls short by its loss."""
     benefit = float(menu.benefit[plan].sum())
@@ -150,7 +155,7 @@ def _settled(
     small = hopeful - len(plan) <= _SMALL
     if bound - benefit <= (_ROUNDING if small else _NEAR_ENOUGH) * bound:
         return plan, bound
-    core = np.union1d(_least(loss, min(hopeful, len(plan) + _MOST_IN_DOUBT)), plan)
+    core = np.union1d(_least(loss, min(hopeful, len(plan) + width)), plan)
     better, doubtful, knapsack = _among(menu, budgets, core)
     outside = bound - float(np.delete(loss, core).min(initial=np.inf))
     if not len(doubtful):
@@ -161,8 +166,12 @@ def _settled(
     highs.changeColsIntegrality(len(columns), columns, np.ones(len(columns), dtype="uint8"))
     highs.setOptionValue("mip_rel_gap", 0.0)
     highs.setOptionValue("mip_abs_gap", (_ROUNDING if small else _NEAR_ENOUGH) * bound / knapsack.unit)
-    highs.setOptionValue("mip_max_nodes", _MOST_NODES_IF_SMALL if small else _MOST_NODES)
+    highs.setOptionValue("mip_max_nodes", _MOST_NODES_IF_SMALL if small else int(_NODES_PER_STRATEGY * width))
     highs.setOptionValue("mip_feasibility_tolerance", 1e-8)
+    # On knapsacks these cost half the time, and find no better plan.
+    highs.setOptionValue("mip_pscost_minreliable", 0)
+    highs.setOptionValue("mip_allow_restart", False)
+    highs.setOptionValue("mip_allow_cut_separation_at_nodes", False)
     highs.setSolution(len(columns), columns, np.isin(doubtful, plan).astype("float64"))
     chosen = doubtful[_watched(knapsack, progress) > 0.5]
     better[menu.stretch[chosen]] = chosen

@@ -35,7 +35,7 @@ def free_money(problem: Problem) -> np.ndarray:
 
 
 def solved(
-    problem: Problem, menu: Menu, money: np.ndarray, method: str, progress: Progress
+    problem: Problem, menu: Menu, money: np.ndarray, method: str, progress: Progress, *, quick: bool = False
 ) -> tuple[np.ndarray, float | None]:
     """A plan, and from the optimiser its upper bound."""
     settings, years = problem.settings, np.arange(len(money))
@@ -44,7 +44,7 @@ def solved(
         return worst_first(menu, money, weights), None
     if method == "benefit-cost":
         return benefit_cost(menu, money, settings.present_worth(years) / settings.price_level(years), progress), None
-    solution = optimal(menu, money, progress)
+    solution = optimal(menu, money, progress, quick=quick)
     return solution.plan, solution.upper_bound
 
 

@@ -36,6 +36,7 @@ def ranked(problem: Problem, evidence: Evidence) -> tuple[pd.DataFrame, pd.DataF
     rows = pd.concat([rows, problem.network.sections[PLACE].take(section).reset_index(drop=True)], axis=1).assign(
         project=works["project"].sort_index().to_numpy()[rows["line"]],
         length_m=problem.roads.length_m[section],
+        paved=problem.roads.paved[section],
         old_survey=problem.old_survey[section],
         survey_year=np.where(problem.old_survey[section], problem.survey_year[section], np.nan),
     )
@@ -56,7 +57,7 @@ def ranked(problem: Problem, evidence: Evidence) -> tuple[pd.DataFrame, pd.DataF
     rows = rows.sort_values(["rank", "from_m"], kind="stable").assign(rank=np.arange(1, len(rows) + 1))
     kept = [
         *("rank", "year", "project_id", *PLACE, "sections", "length_m", "treatment", "treatment_class", "cost"),
-        *("benefit", "value", "score", "delay_benefit", "delay_cost", "status", "old_survey", "short"),
+        *("benefit", "value", "score", "indicator", "delay_benefit", "delay_cost", "status", "old_survey", "short"),
         *("why_this", "why_now", "delay", "caution"),
     ]
     return projects[kept].reset_index(drop=True), rows[[*WORKS_COLUMNS, "option"]].reset_index(drop=True)
@@ -69,7 +70,8 @@ def _summed(problem: Problem, works: pd.DataFrame, rows: pd.DataFrame) -> pd.Dat
         **{name: (name, "first") for name in ("year", "option", "choice")},
         **{name: (name, "sum") for name in ("benefit", "benefit_later", "benefit_sooner")},
         **{name: (name, "all") for name in ("again", "was_due", "was_open")},
-        worst=("worst", "last"),
+        # The longest stretch speaks for the project.
+        **{name: (name, "last") for name in ("worst", "aim")},
     )
     projects = of_works.join(
         rows.groupby("project").agg(
@@ -78,6 +80,7 @@ def _summed(problem: Problem, works: pd.DataFrame, rows: pd.DataFrame) -> pd.Dat
             from_m=("from_m", "min"),
             to_m=("to_m", "max"),
             sections=("section", "size"),
+            paved=("paved", "max"),
             old_survey=("old_survey", "any"),
             survey_year=("survey_year", "min"),
         )
@@ -89,6 +92,7 @@ def _summed(problem: Problem, works: pd.DataFrame, rows: pd.DataFrame) -> pd.Dat
         value=PER * projects["benefit"] / projects["cost"].clip(lower=1),
         treatment=pd.array([t.name for t in treatments], dtype="str").take(projects["option"]),
         treatment_class=pd.array([t.treatment_class for t in treatments], dtype="str").take(projects["option"]),
+        indicator=pd.array([each.forecast.indicator.name for each in problem.rated], dtype="str").take(projects["aim"]),
         status=pd.array([*statuses, ""], dtype="str").take(projects["choice"]),
         short=projects["length_m"] < problem.settings.project_length_m - 0.01,
     )

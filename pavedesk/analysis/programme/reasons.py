@@ -46,14 +46,20 @@ def _times(ratio: float) -> str:
     return f"{ratio:.1f} times" if ratio >= 1.05 else f"{ratio:.0%} of"
 
 
+def _in_a_sentence(label: str) -> str:
+    return label.lower() if label[1:].islower() else label
+
+
 def _why_this(problem: Problem, project: Any) -> str:
     if project.choice >= 0:
         return str(problem.choices[project.choice].sentence)
     indicator = problem.rated[project.worst].forecast.indicator
     state = f"{indicator.label} will be {condition_word(project.score)} (score {int(project.score)})"
     state += " after its earlier works" * project.again
+    if project.aim != project.worst:
+        state += f", and most is gained in {_in_a_sentence(problem.rated[project.aim].forecast.indicator.label)}"
     if project.rival < 0:
-        return f"{state}, and no other treatment suits."
+        return f"{state}. No other treatment suits."
     rival = problem.catalogue.treatments[project.rival].name
     return (
         f"{state}. {rival} would give {_times(project.rival_benefit)} the benefit "
@@ -89,9 +95,13 @@ def _delay(problem: Problem, project: Any) -> str:
 
 
 def _caution(problem: Problem, project: Any) -> str:
+    notes = []
     if project.old_survey:
-        return f"Old survey ({project.survey_year:.0f}): survey it again before you spend."
-    return ""
+        notes.append(f"Old survey ({project.survey_year:.0f}): survey it again before you spend.")
+    # Only the engineer's own choice can come this soon, and it may be older than the paving.
+    if problem.years[project.year] - project.paved < problem.catalogue.treatments[project.option].spacing:
+        notes.append(f"Part or all of it was paved in {project.paved}: check that these works are still wanted.")
+    return " ".join(notes)
 
 
 def why_not(problem: Problem, menu: Menu, evidence: Evidence, projects: pd.DataFrame) -> pd.DataFrame:
@@ -166,7 +176,7 @@ def _idle_reasons(
         text = (
             f"The budget does more elsewhere. Its best option, {works}, gives {_figure(road.value)} benefit per 1,000"
         )
-        return text + (f"; that year's middle project gives {_figure(usual[year])}." if year in usual else ".")
+        return text + (f"; that year's typical project gives {_figure(usual[year])}." if year in usual else ".")
 
     return [worded(road) for road in facts.itertuples()]
 

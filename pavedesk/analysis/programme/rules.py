@@ -23,9 +23,15 @@ def funded(costs: np.ndarray, left: np.ndarray) -> np.ndarray:
 def worst_first(menu: Menu, budgets: np.ndarray, weights: np.ndarray) -> np.ndarray:
     """Each year, fund the worst roads first, the busier of equals first (`weights`, by stretch).
 
-    A road gets the treatment that does most for its cost, or a cheaper one if that no longer fits. Money that is left
-    at the end of the list buys the worst roads their fullest treatment instead.
+    Of its two usual forms, the one that does better here is taken: each road gets the treatment that does most for
+    it, or the one that does most for its cost.
     """
+    plans = [_worst_first(menu, budgets, weights, thrifty=thrifty) for thrifty in (True, False)]
+    return max(plans, key=lambda plan: menu.benefit[plan].sum())
+
+
+def _worst_first(menu: Menu, budgets: np.ndarray, weights: np.ndarray, *, thrifty: bool) -> np.ndarray:
+    """A road whose treatment no longer fits gets a cheaper one. Money left at the end of the list buys fuller ones."""
     plan = menu.nothing.copy()
     for year in range(len(budgets)):
         left, paid = budgets[year : year + 1].copy(), np.zeros(len(plan))
@@ -33,7 +39,7 @@ def worst_first(menu: Menu, budgets: np.ndarray, weights: np.ndarray) -> np.ndar
         stretch = menu.stretch[offers]
         added = menu.benefit[offers] - menu.benefit[plan[stretch]]
         place = np.argsort(np.lexsort((-weights[stretch], menu.score[offers])))
-        for merit, anew in ((added / cost, True), (added, False)):
+        for merit, anew in ((added / cost if thrifty else added, True), (added, False)):
             lines = np.arange(len(offers))
             while True:
                 road = stretch[lines]

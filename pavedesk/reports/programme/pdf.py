@@ -12,7 +12,6 @@ from pavedesk.reports.programme.report import Report, Sketch
 from pavedesk.reports.programme.summary import cautions, counted, findings, headline
 
 MOST_LISTED = 200  # a state's thousands of projects belong in the workbook
-_REASONS = ("why_this", "why_now", "delay")
 
 
 def document(report: Report, sketch: Sketch) -> bytes:
@@ -66,7 +65,7 @@ def document(report: Report, sketch: Sketch) -> bytes:
 
 def _add_projects(pages: Pages, report: Report) -> None:
     sheet = sheets.project_sheet(report.programme, report.units, report.done)
-    columns = [column for column in sheet.columns if column.key not in ("year", *_REASONS)]
+    columns = [column for column in sheet.columns if column.key not in ("year", *sheets.REASONS)]
     years = sheet.table.groupby("year")
     each = len(sheet.table) if len(sheet.table) <= MOST_LISTED else MOST_LISTED // years.ngroups
     for year, projects in years:
@@ -75,5 +74,7 @@ def _add_projects(pages: Pages, report: Report) -> None:
         if len(projects) > each:
             pages.note(f"These are the first {each} by rank. The workbook lists them all.")
         listed = projects[:each]
-        remarks = [" ".join(filter(None, texts)) for texts in listed[[*_REASONS, "caution"]].itertuples(index=False)]
+        remarks = [
+            " ".join(filter(None, texts)) for texts in listed[[*sheets.REASONS, "caution"]].itertuples(index=False)
+        ]
         pages.table(replace(sheet, table=listed, columns=columns), remarks)

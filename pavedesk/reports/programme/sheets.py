@@ -16,7 +16,10 @@ from pavedesk.reports.programme.assumptions import made_from
 from pavedesk.reports.programme.report import Report
 from pavedesk.reports.workbook import Sheet
 
-METHODS_NOTE = "Benefit counts every year, and weighs traffic. The other figures are for the last year, by length alone."
+REASONS = ("why_this", "why_now", "delay")
+METHODS_NOTE = (
+    "Benefit counts every year, and weighs traffic. The other figures are for the last year, by length alone."
+)
 
 
 def _money(key: str, heading: str, catalogue: Catalogue) -> Column:

@@ -4,6 +4,8 @@ import re
 from collections.abc import Collection, Iterable
 from dataclasses import replace
 
+import numpy as np
+
 from pavedesk.analysis.programme.catalogue import SURFACES, Catalogue, default_catalogue
 from pavedesk.analysis.programme.choices import Choice, Gazetteer, with_choice
 from pavedesk.analysis.programme.settings import MOST_MONEY, Settings
@@ -58,8 +60,11 @@ def set_catalogue(draft: Snapshot, catalogue: Catalogue) -> Snapshot:
 def add_choices(draft: Snapshot, choices: Iterable[Choice]) -> Snapshot:
     kept, catalogue, gazetteer = draft.get(CHOICES), draft.get(CATALOGUE), Gazetteer(draft.get(NETWORK))
     for choice in choices:
+        ids = list(choice.place.section_ids)
+        if ids and (missing := np.flatnonzero(gazetteer.network.positions(ids) < 0)).size:
+            raise Refusal(f"There is no section '{ids[missing[0]]}'. Check its id against the list of sections.")
         if not len(gazetteer.sections(choice.place)):
-            raise Refusal(f"No section lies at {choice.place.text()}. Check the id, or the route and the chainage.")
+            raise Refusal(f"No section lies at {choice.place.text()}. Check the route and the chainage.")
         if choice.kind != "exclude" and choice.year not in _YEARS:
             raise Refusal("Give the year in full, such as 2031.")
         if choice.cost is not None and not 0 <= choice.cost <= MOST_MONEY:

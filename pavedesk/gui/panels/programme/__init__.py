@@ -1,0 +1,131 @@
+"""The maintenance programme: the budget goes in at the top, and the tabs show and defend what comes out."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from PySide6.QtWidgets import QComboBox, QLineEdit, QPushButton, QSpinBox, QTabWidget
+
+from pavedesk.analysis.programme.settings import METHODS, MOST_YEARS, Settings
+from pavedesk.domain.progress import Part, Progress
+from pavedesk.gui.panel import Loader, Panel
+from pavedesk.gui.panels.programme.approved import ApprovedTab
+from pavedesk.gui.panels.programme.catalogue_dialog import CatalogueDialog
+from pavedesk.gui.panels.programme.lists import ChoicesTab, LeftOutTab, ProjectsTab
+from pavedesk.gui.panels.programme.outcome import BudgetsTab, YearsTab
+from pavedesk.gui.panels.programme.settings_dialog import SettingsDialog
+from pavedesk.gui.panels.programme.view import View, load
+from pavedesk.gui.session import Session
+from pavedesk.gui.widgets.dialogs import export
+from pavedesk.gui.widgets.layout import column
+from pavedesk.gui.widgets.text import Banner, fill, label, row, tooltip
+from pavedesk.reports.programme.summary import assurance, headline, outcome
+from pavedesk.workspace.forecasts import bring_up_to_date
+from pavedesk.workspace.programme.exports import FORMATS, WITH_CHARTS, export_programme
+from pavedesk.workspace.programme.inputs import CATALOGUE, SETTINGS, amount_of, set_settings
+from pavedesk.workspace.programme.plans import STALE, plan, programme_is_stale, study
+from pavedesk.workspace.snapshot import Snapshot
+
+_FIRST_STEP = "Type the yearly budget and press Plan. Put your own unit costs into the catalogue before you rely on it."
+
+
+class ProgrammePanel(Panel[View]):
+    needs_forecast = True
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._filled_from: tuple[Settings, int] | None = None
+        self.budget = QLineEdit(placeholderText="such as 2.5M", minimumWidth=130)
+        self.budget.setToolTip(
+            tooltip("One amount for every year, or one for each, parted by semicolons: 2M; 2.5M; 3M")
+        )
+        self.currency = label()
+        self.first_year = QSpinBox(minimum=1900, maximum=2200)
+        self.years = QSpinBox(minimum=1, maximum=MOST_YEARS, suffix=" years")
+        self.method = QComboBox()
+        fill(self.method, METHODS)
+        self.plan_button, self.export_button = QPushButton("&Plan"), QPushButton("E&xport…")
+        catalogue, settings = QPushButton("Cata&logue…"), QPushButton("Settin&gs…")
+        self.stale = Banner("Plan again")
+        self.headline, self.outcome = label(wrap=True, bold=True, scale=1.15), label(wrap=True)
+        self.projects, self.left_out = ProjectsTab(session), LeftOutTab(session)
+        self.by_year, self.budgets = YearsTab(), BudgetsTab(session)
+        self.choices, self.approved = ChoicesTab(session), ApprovedTab(session)
+        self.tabs = QTabWidget()
+        self._tabs = {
+            "Projects": self.projects,
+            "Left out": self.left_out,
+            "Year by year": self.by_year,
+            "Other budgets": self.budgets,
+            "Your choices": self.choices,
+            "Approved": self.approved,
+        }
+        for title, tab in self._tabs.items():
+            self.tabs.addTab(tab, title)
+        asking = "Budget", self.budget, self.currency, "from", self.first_year, "for", self.years, "by", self.method
+        tools = row(*asking, self.plan_button, None, catalogue, settings, self.export_button)
+        self.body.setLayout(column(tools, self.stale, self.headline, self.outcome, self.tabs, grow=self.tabs, margin=8))
+
+        for signal in (self.plan_button.clicked, self.budget.returnPressed, self.stale.pressed):
+            signal.connect(self._plan)
+        catalogue.clicked.connect(lambda: CatalogueDialog(session, self).open())
+        settings.clicked.connect(lambda: SettingsDialog(session, self).open())
+        self.export_button.clicked.connect(self._export)
+
+    def loader(self) -> Loader[View]:
+        return load
+
+    def display(self, view: View) -> None:
+        self._fill(view.snapshot.get(SETTINGS), self.session.network.latest_year)
+        self.currency.setText(f"{view.snapshot.get(CATALOGUE).currency} a year")
+        programme = view.programme
+        self.stale.say(STALE if view.stale else "")
+        self.export_button.setEnabled(view.is_current)
+        self.headline.setText(headline(programme, self.session.units) if programme else "There is no programme yet.")
+        lines = [outcome(programme), assurance(programme), *view.cautions] if programme else [_FIRST_STEP]
+        self.outcome.setText(" ".join(lines))
+        for tab in self._tabs.values():
+            tab.display(view)
+        for tab in (self.left_out, self.by_year, self.budgets):
+            self.tabs.setTabEnabled(self.tabs.indexOf(tab), programme is not None)
+        count = len(self.choices.table.model.table)
+        self.tabs.setTabText(self.tabs.indexOf(self.choices), "Your choices" + f" ({count:,})" * (count > 0))
+
+    def show_selection(self, view: View) -> None:
+        self.projects.show_selection(view)
+
+    def _fill(self, settings: Settings, surveyed: int) -> None:
+        """Only when the project's own values have changed, so that nothing half typed is lost."""
+        asked = Settings(settings.budgets, settings.years, settings.first_year, settings.method), surveyed
+        if asked != self._filled_from:
+            self._filled_from = asked
+            self.budget.setText("; ".join(f"{amount:,.0f}" for amount in settings.budgets))
+            self.first_year.setValue(settings.span(surveyed)[0])
+            self.years.setValue(settings.years)
+            self.method.setCurrentIndex(self.method.findData(settings.method))
+
+    def _plan(self) -> None:
+        typed, first, years = self.budget.text(), self.first_year.value(), self.years.value()
+        first_year = None if first == self.session.network.latest_year + 1 else first
+        method = self.method.currentData()
+
+        def planned(draft: Snapshot, progress: Progress) -> Snapshot:
+            budgets = tuple(amount_of(text) for text in typed.split(";") if text.strip())
+            settings = replace(draft.get(SETTINGS), budgets=budgets, years=years, first_year=first_year, method=method)
+            draft = bring_up_to_date(set_settings(draft, settings), Part(progress, 0, 0.1))
+            return plan(draft, Part(progress, 0.1, 1))
+
+        self.session.run("Plan", planned, self._study)
+
+    def _study(self) -> None:
+        """After the list, which is what the engineer is waiting for."""
+        self.session.run(
+            "Try other budgets", lambda draft, progress: draft if programme_is_stale(draft) else study(draft, progress)
+        )
+
+    def _export(self) -> None:
+        def write(snapshot: Snapshot, path: Path, progress: Progress) -> None:
+            if path.suffix.lower() in WITH_CHARTS:
+                snapshot = study(snapshot, Part(progress, 0, 0.3))
+            export_programme(snapshot, path, progress=Part(progress, 0.3, 1))
+
+        export(self.session, self, "programme", FORMATS, write)

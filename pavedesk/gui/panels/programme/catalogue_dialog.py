@@ -1,0 +1,112 @@
+"""Editing the treatments, their prices, and what each of the project's pavement types is."""
+
+from dataclasses import replace
+
+from PySide6.QtWidgets import (
+    QComboBox,
+    QFormLayout,
+    QLineEdit,
+    QListWidget,
+    QPushButton,
+    QScrollArea,
+    QTabWidget,
+    QWidget,
+)
+
+from pavedesk.analysis.programme.catalogue import SURFACES, Catalogue, default_catalogue
+from pavedesk.gui.panels.programme.form import Form
+from pavedesk.gui.panels.programme.treatment_form import TreatmentForm
+from pavedesk.gui.session import Session
+from pavedesk.gui.widgets.layout import boxed, column, split
+from pavedesk.gui.widgets.text import fill, label, row
+from pavedesk.workspace.programme.inputs import CATALOGUE, set_catalogue
+from pavedesk.workspace.programme.plans import PROGRAMME
+from pavedesk.workspace.snapshot import Snapshot
+
+_MOST_TYPES = 200
+
+
+class CatalogueDialog(Form):
+    def __init__(self, session: Session, parent: QWidget) -> None:
+        super().__init__(session, parent, "Treatment catalogue", "Change the catalogue")
+        self.resize(980, 620)
+        self._catalogue = session.snapshot.get(CATALOGUE)
+        self._treatments, self._line = list(self._catalogue.treatments), -1
+        self.names, self.currency = QListWidget(), QLineEdit(maxLength=12)
+        self.names.setAccessibleName("Treatments")
+        self.form = TreatmentForm(session.network.measured, session.units, session.snapshot.find(PROGRAMME))
+        self.copy, self.remove, reset = (
+            QPushButton(text, autoDefault=False) for text in ("Copy", "Remove", "Reset all")
+        )
+        listing = column(self.names, row(self.copy, self.remove, reset), row("Currency", self.currency))
+        tabs = QTabWidget()
+        tabs.addTab(boxed(column(split((boxed(listing), 2), (_scrolled(self.form), 5)), margin=8)), "Treatments")
+        tabs.addTab(_scrolled(self._types_page()), "Pavement types")
+        self.setLayout(column(tabs, self.problem, self.buttons, grow=tabs, margin=12))
+
+        self.names.currentRowChanged.connect(self._turn_to)
+        self.form.name.textEdited.connect(lambda text: self.names.currentItem().setText(text))
+        self.copy.clicked.connect(self._copy)
+        self.remove.clicked.connect(self._remove)
+        reset.clicked.connect(lambda: self._start_from(default_catalogue()))
+        self._start_from(self._catalogue)
+
+    def _types_page(self) -> QWidget:
+        form, unset = QFormLayout(), replace(self._catalogue, surfaces={})
+        self.surfaces: dict[str, QComboBox] = {}
+        for name in sorted(self.session.network.sections["pavement_type"].unique())[:_MOST_TYPES]:
+            box = self.surfaces.setdefault(name.lower(), QComboBox())
+            usual = f"{unset.surface(name)}, by its name" if unset.surface(name) else "not known, so taken as asphalt"
+            fill(box, {"": usual} | {surface: surface for surface in SURFACES})
+            box.setCurrentIndex(box.findData(self._catalogue.surfaces.get(name.lower(), "")))
+            box.setAccessibleName(name)
+            form.addRow(label(name or "(none given)"), row(box, None))
+        return boxed(
+            column(label("What each type in your data is decides which treatments suit it."), form, None, margin=8)
+        )
+
+    def _start_from(self, catalogue: Catalogue) -> None:
+        self._treatments = list(catalogue.treatments)
+        self.currency.setText(catalogue.currency)
+        self._list(0)
+
+    def _list(self, line: int) -> None:
+        self._line = -1
+        self.names.blockSignals(True)
+        self.names.clear()
+        self.names.addItems([treatment.name for treatment in self._treatments])
+        self.names.blockSignals(False)
+        self.names.setCurrentRow(line)
+        self.remove.setEnabled(len(self._treatments) > 1)
+
+    def _keep(self) -> None:
+        if self._line >= 0:
+            self._treatments[self._line] = self.form.treatment()
+
+    def _turn_to(self, line: int) -> None:
+        self._keep()
+        self._line = line
+        self.form.show_treatment(self._treatments[line])
+
+    def _copy(self) -> None:
+        self._keep()
+        original = self._treatments[self._line]
+        self._treatments.insert(self._line + 1, replace(original, name=f"{original.name} (copy)", typical=False))
+        self._list(self._line + 1)
+
+    def _remove(self) -> None:
+        del self._treatments[self._line]
+        self._list(max(self._line - 1, 0))
+
+    def changed(self, draft: Snapshot) -> Snapshot:
+        self._keep()
+        chosen = self._catalogue.surfaces | {name: box.currentData() for name, box in self.surfaces.items()}
+        surfaces = {name: surface for name, surface in chosen.items() if surface}
+        return set_catalogue(draft, Catalogue(tuple(self._treatments), self.currency.text().strip(), surfaces))
+
+
+def _scrolled(widget: QWidget) -> QScrollArea:
+    area = QScrollArea(widgetResizable=True)
+    area.setFrameShape(QScrollArea.Shape.NoFrame)
+    area.setWidget(widget)
+    return area

@@ -1,0 +1,185 @@
+"""The ranked list with its reasons, the sections left out, and the engineer's choices."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QComboBox, QFrame, QPushButton, QScrollArea, QWidget
+
+from pavedesk.analysis.programme.choices import Choice, Gazetteer, Kind, places_of
+from pavedesk.charts.programme import draw_course
+from pavedesk.gui.panels.programme.choice_dialog import ChoiceDialog
+from pavedesk.gui.panels.programme.view import View
+from pavedesk.gui.session import Session
+from pavedesk.gui.widgets.chart import Chart
+from pavedesk.gui.widgets.layout import boxed, column, split
+from pavedesk.gui.widgets.table import Table
+from pavedesk.gui.widgets.text import fill, label, row
+from pavedesk.reports.columns import Column
+from pavedesk.reports.programme.sheets import REASONS, choice_sheet
+from pavedesk.workspace.programme.inputs import CATALOGUE, CHOICES, remove_choices
+from pavedesk.workspace.programme.plans import project_place
+from pavedesk.workspace.slots import LIMITS, NETWORK
+
+_BUTTONS: dict[Kind, str] = {"pin": "Pin…", "commit": "Commit…", "defer": "Defer…", "exclude": "Exclude…"}
+
+
+class ProjectsTab(QWidget):
+    """A project holds many sections, and a section several projects, so this keeps the selection in step itself."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session, self._following, self._explained = session, False, ""
+        self._view: View | None = None
+        self.table, self.chart, self.indicator = Table(), Chart("Section under the programme"), QComboBox()
+        self.indicator.setAccessibleName("Indicator in the chart")
+        self.buttons = {kind: QPushButton(text) for kind, text in _BUTTONS.items()}
+        self.table.tools.addLayout(row(*self.buttons.values()))
+        self.title, self.reason = label(wrap=True, bold=True), label(wrap=True)
+        words = QScrollArea(widgetResizable=True)
+        words.setFrameShape(QFrame.Shape.NoFrame)
+        words.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        words.setWidget(boxed(column(self.title, self.reason, None, row(self.indicator, None), margin=4)))
+        self.setLayout(column(split((self.table, 5), (split((self.chart, 1), (words, 1)), 4), vertical=True), margin=6))
+
+        self.table.chosen.connect(self._chosen)
+        self.indicator.activated.connect(self._explain)
+        for kind, button in self.buttons.items():
+            button.clicked.connect(partial(self._choose, kind))
+
+    def display(self, view: View) -> None:
+        self._view, before = view, self.table.model.table
+        # The budget study arrives after the list, and must not take the engineer's selection away.
+        if not before.equals(view.projects.table) or list(self.table.model.columns) != self._columns(view):
+            self.table.set_table(view.projects.table, self._columns(view))
+        fill(self.indicator, {name: forecast.indicator.label for name, forecast in view.forecasts.items()})
+        self.indicator.setVisible(len(view.forecasts) > 1)
+
+    @staticmethod
+    def _columns(view: View) -> list[Column]:
+        return [each for each in view.projects.columns if each.key not in REASONS[1:]]
+
+    def show_selection(self, view: View) -> None:
+        if not self._following and not np.array_equal(self._sections(), self._session.selection):
+            ids = view.works.loc[view.works["section"] == self._session.section, "project_id"]
+            model = self.table.model
+            lines = np.flatnonzero(model.table["project_id"].isin(ids).to_numpy()[model.rows]) if len(ids) else []
+            self._following = True
+            self.table.view.clearSelection()
+            if len(lines):
+                self.table.view.selectRow(int(lines[0]))
+            self._following = False
+        self._explain()
+
+    def _sections(self) -> np.ndarray:
+        if self._view is None or (chosen := self.table.selected()).empty:
+            return np.empty(0, dtype="int64")
+        works = self._view.works
+        return np.asarray(works.loc[works["project_id"].isin(chosen["project_id"]), "section"].unique())
+
+    def _chosen(self) -> None:
+        if not self._following:
+            self._following = True
+            self._session.select(self._sections())
+            self._following = False
+            self._explain()
+
+    def _explain(self) -> None:
+        if (view := self._view) is None:
+            return
+        project, section = self.table.focused(), self._session.section
+        for button in self.buttons.values():
+            button.setEnabled(project is not None)
+        if project is None and section is None and len(view.projects.table):
+            project = view.projects.table[:1]
+        title, lines = "", []
+        if project is not None:
+            one = project.iloc[0]
+            own = view.works.loc[view.works["project_id"] == one["project_id"], "section"].to_numpy()
+            section = section if section in own else next(iter(own.tolist()), None)
+            if one["project_id"] != self._explained:
+                self.indicator.setCurrentIndex(max(self.indicator.findData(one["indicator"]), 0))
+            self._explained = one["project_id"]
+            title = f"{one['project_id']}: {one['treatment']} in {one['year']}"
+            topics = zip(("Why this: ", "Why now: ", "If it waits: ", ""), (*REASONS, "caution"), strict=True)
+            lines = [topic + one[key] for topic, key in topics if one[key]]
+        elif section is not None and len(left_out := view.left_out.table):
+            lines = left_out.loc[left_out["section"] == section, "reason"].tolist()
+            title = "Why this section is left out" if lines else ""
+        self.title.setText(title)
+        self.reason.setText("\n\n".join(lines))
+        self._draw(view, section)
+
+    def _draw(self, view: View, section: int | None) -> None:
+        if section is None or view.programme is None:
+            self.chart.draw(None)
+            return
+        network, forecast = view.snapshot.get(NETWORK), view.forecasts[self.indicator.currentData()]
+        limit = view.snapshot.get(LIMITS).of(forecast.indicator.name, network.sections.iloc[[section]])[0][0]
+        road = {"network": network, "forecast": forecast, "section": section, "limit": limit}
+        self.chart.draw(
+            partial(draw_course, programme=view.programme, works=view.works, units=self._session.units, **road)
+        )
+
+    def _choose(self, kind: Kind) -> None:
+        if self._view and (programme := self._view.programme) and len(chosen := self.table.selected()):
+            drafts = [
+                Choice(kind, project_place(programme, one.project_id), one.year + (kind == "defer"), one.treatment)
+                for one in chosen.itertuples()
+            ]
+            ChoiceDialog(self._session, self, kind, drafts).open()
+
+
+class LeftOutTab(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self.table, self.pin = Table(session), QPushButton(_BUTTONS["pin"], enabled=False)
+        self.table.tools.addWidget(self.pin)
+        self.setLayout(column(self.table, margin=6))
+        session.selection_changed.connect(self._offer)
+        self.pin.clicked.connect(self._pin)
+
+    def display(self, view: View) -> None:
+        self.table.set_table(view.left_out.table, view.left_out.columns)
+        self._offer()
+
+    def _offer(self) -> None:
+        self.pin.setEnabled(len(self._session.selection) > 0)
+
+    def _pin(self) -> None:
+        places = places_of(self._session.network.sections.take(self._session.selection))
+        ChoiceDialog(self._session, self, "pin", [Choice("pin", place) for place in places]).open()
+
+
+class ChoicesTab(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self.table, self.remove = Table(), QPushButton("Remove", enabled=False)
+        self.buttons = {kind: QPushButton(text) for kind, text in _BUTTONS.items()}
+        self.table.tools.addLayout(row(*self.buttons.values(), self.remove))
+        hint = label("These hold in every new programme, through new surveys, until you remove them.", wrap=True)
+        self.setLayout(column(self.table, hint, grow=self.table, margin=6))
+        self.table.chosen.connect(self._chosen)
+        self.remove.clicked.connect(self._remove)
+        for kind, button in self.buttons.items():
+            button.clicked.connect(partial(self._add, kind))
+
+    def display(self, view: View) -> None:
+        sheet = choice_sheet(view.snapshot.get(CHOICES), view.snapshot.get(CATALOGUE), self._session.units)
+        self.table.set_table(sheet.table, sheet.columns)
+        self.remove.setEnabled(False)
+
+    def _add(self, kind: Kind) -> None:
+        ChoiceDialog(self._session, self, kind, []).open()
+
+    def _chosen(self) -> None:
+        choices, numbers = self._session.snapshot.get(CHOICES), self.table.selected()["number"]
+        self.remove.setEnabled(len(numbers) > 0)
+        if len(numbers) == 1 and numbers.iat[0] <= len(choices):
+            self._session.select(Gazetteer(self._session.network).sections(choices[numbers.iat[0] - 1].place))
+
+    def _remove(self) -> None:
+        positions = set(self.table.selected()["number"] - 1)
+        self._session.edit("Remove choices", lambda draft: remove_choices(draft, positions))

@@ -1,0 +1,113 @@
+"""One treatment of the catalogue, in the engineer's units."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QGridLayout, QLineEdit, QWidget
+
+from pavedesk.analysis.programme.catalogue import CLASSES, SURFACES, Treatment
+from pavedesk.analysis.programme.programme import Programme
+from pavedesk.domain.indicators import Indicator
+from pavedesk.domain.treatments import TREATMENT_CLASSES
+from pavedesk.domain.units import UnitSystem, distance_unit
+from pavedesk.gui.panels.programme.form import Number
+from pavedesk.gui.widgets.layout import column
+from pavedesk.gui.widgets.text import fill, label, row
+
+
+class _IndicatorLine:
+    def __init__(self, indicator: Indicator, units: UnitSystem) -> None:
+        unit, factor, decimals = indicator.shown(units)
+        self.indicator = indicator
+        self.effect, self.limited, self.used = Number(0, 100, "%", 0, 100), QCheckBox("only from"), label(wrap=True)
+        span = indicator.minimum * factor, indicator.maximum * factor
+        self.low, self.high = (Number(*span, unit, decimals, factor) for _ in range(2))
+        for widget, text in ((self.effect, "wear removed"), (self.low, "trigger from"), (self.high, "trigger to")):
+            widget.setAccessibleName(f"{indicator.label}: {text}")
+        for box in (self.low, self.high):
+            box.setFixedWidth(box.fontMetrics().horizontalAdvance("0,000.00 m/km") + 16)
+            box.setEnabled(False)
+            self.limited.toggled.connect(box.setEnabled)
+
+
+class TreatmentForm(QWidget):
+    def __init__(self, indicators: Mapping[str, Indicator], units: UnitSystem, programme: Programme | None) -> None:
+        super().__init__()
+        unit, per_metre = distance_unit(units)
+        self._programme = programme
+        self.name, self.kind = QLineEdit(), QComboBox()
+        fill(self.kind, {name: TREATMENT_CLASSES[name] for name in CLASSES})
+        self.cost = Number(0, 1e12, f"a lane-{unit}", 0, 1 / (1000 * per_metre))
+        self.life, self.spacing = (Number(1, 60, "years") for _ in range(2))
+        self.low, self.high = Number(0, 100), Number(0, 100)
+        self.types = QLineEdit(placeholderText=f"all; or {', '.join(SURFACES)}, or your own types")
+        self.measure = QCheckBox("Measure the wear removed on our own works, where there are enough")
+        self.typical = QCheckBox("Past works of this class with another name, or none, were like this")
+        form = QFormLayout()
+        form.addRow("Name", self.name)
+        form.addRow("Class", self.kind)
+        form.addRow("Unit cost", row(self.cost, None))
+        form.addRow("Pavement types", self.types)
+        form.addRow("Life", row(self.life, label("until the road is as it was before"), None))
+        form.addRow("Spacing", row(self.spacing, label("at least, since the road was last paved"), None))
+        meaning = label("of the worst indicator: 80 is the edge of good, 40 the limit")
+        form.addRow("Trigger: score from", row(self.low, "to", self.high, meaning, None))
+
+        self.lines, grid = {name: _IndicatorLine(each, units) for name, each in indicators.items()}, QGridLayout()
+        for place, text in ((1, "Wear removed"), (2, "Further trigger"), (3, "In the last programme")):
+            grid.addWidget(label(text, bold=True), 0, place)
+        for number, line in enumerate(self.lines.values(), 1):
+            grid.addWidget(label(line.indicator.label), number, 0)
+            grid.addWidget(line.effect, number, 1)
+            grid.addLayout(row(line.limited, line.low, "to", line.high), number, 2)
+            grid.addWidget(line.used, number, 3)
+            # A figure that the engineer types is meant to be used.
+            line.effect.valueChanged.connect(lambda: self.measure.setChecked(False))
+        grid.setColumnStretch(3, 1)
+        self.setLayout(column(form, grid, self.measure, self.typical, None, margin=8))
+
+    def show_treatment(self, treatment: Treatment) -> None:
+        self._shown = treatment
+        self.name.setText(treatment.name)
+        self.kind.setCurrentIndex(self.kind.findData(treatment.treatment_class))
+        self.types.setText(", ".join(treatment.pavement_types))
+        values = treatment.unit_cost, treatment.life, treatment.spacing, *treatment.scores
+        for number, value in zip((self.cost, self.life, self.spacing, self.low, self.high), values, strict=True):
+            number.put(value)
+        for name, line in self.lines.items():
+            low, high = treatment.triggers.get(name, (line.indicator.minimum, line.indicator.maximum))
+            line.effect.put(treatment.effect_on(name))
+            line.limited.setChecked(name in treatment.triggers)
+            line.low.put(low)
+            line.high.put(high)
+            line.used.setText(self._used(treatment, name))
+        self.measure.setChecked(treatment.measure)
+        self.typical.setChecked(treatment.typical)
+
+    def _used(self, treatment: Treatment, indicator: str) -> str:
+        if not self._programme or indicator not in self._programme.responses:
+            return ""
+        used = zip(self._programme.catalogue.treatments, self._programme.responses[indicator].effects, strict=True)
+        return next(
+            (f"{effect.share:.0%}, {effect.source}" for each, effect in used if each.name == treatment.name), ""
+        )
+
+    def treatment(self) -> Treatment:
+        old = self._shown
+        effects = {name: line.effect.get() for name, line in self.lines.items()}
+        triggers = {name: span for name, span in old.triggers.items() if name not in self.lines}
+        triggers |= {n: (line.low.get(), line.high.get()) for n, line in self.lines.items() if line.limited.isChecked()}
+        return replace(
+            old,
+            name=self.name.text().strip(),
+            treatment_class=self.kind.currentData(),
+            unit_cost=self.cost.get(),
+            life=round(self.life.get()),
+            spacing=round(self.spacing.get()),
+            scores=(self.low.get(), self.high.get()),
+            triggers=triggers,
+            pavement_types=tuple(filter(None, (name.strip() for name in self.types.text().split(",")))),
+            effects=old.effects | {name: share for name, share in effects.items() if share != old.effect_on(name)},
+            measure=self.measure.isChecked(),
+            typical=self.typical.isChecked(),
+        )

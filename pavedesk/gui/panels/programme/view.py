@@ -1,0 +1,59 @@
+"""What the programme panel shows, prepared on a worker."""
+
+from dataclasses import dataclass
+
+import pandas as pd
+
+from pavedesk.analysis.programme.programme import BudgetStudy, Programme
+from pavedesk.domain.forecast import Forecast
+from pavedesk.domain.progress import Progress
+from pavedesk.reports.programme.sheets import left_out_sheet, project_sheet
+from pavedesk.reports.programme.summary import cautions
+from pavedesk.reports.workbook import Sheet
+from pavedesk.workspace.forecasts import forecasts
+from pavedesk.workspace.programme.approvals import APPROVED, Approved
+from pavedesk.workspace.programme.plans import PROGRAMME, planned_works, programme_is_stale, study_of
+from pavedesk.workspace.provenance import SYNTHETIC
+from pavedesk.workspace.slots import NETWORK, PREFERENCES
+from pavedesk.workspace.snapshot import Snapshot
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    snapshot: Snapshot
+    programme: Programme | None
+    stale: bool
+    study: BudgetStudy | None
+    works: pd.DataFrame  # on today's sections
+    projects: Sheet
+    left_out: Sheet
+    cautions: list[str]
+    forecasts: dict[str, Forecast]
+    approved: tuple[Approved, ...]
+
+    @property
+    def is_current(self) -> bool:
+        return self.programme is not None and not self.stale
+
+
+def load(snapshot: Snapshot, progress: Progress) -> View:
+    programme, preferences = snapshot.find(PROGRAMME), snapshot.get(PREFERENCES)
+    projects = left_out = Sheet("", pd.DataFrame())
+    notes = [SYNTHETIC] if preferences.synthetic else []
+    if programme:
+        projects, left_out = project_sheet(programme, preferences.units), left_out_sheet(programme, preferences.units)
+        sections = snapshot.get(NETWORK).positions(left_out.table["section_id"])
+        left_out = Sheet(left_out.name, left_out.table.assign(section=sections), left_out.columns)
+        notes += cautions(programme, preferences.units)
+    return View(
+        snapshot,
+        programme,
+        programme_is_stale(snapshot),
+        study_of(snapshot),
+        planned_works(snapshot),
+        projects,
+        left_out,
+        notes,
+        forecasts(snapshot),
+        snapshot.get(APPROVED),
+    )
