@@ -46,7 +46,7 @@ def draw_scatter_matrix(plot: Any, colours: Colours, *, table: pd.DataFrame) -> 
         elif np.isnan(correlation[row, column]):
             continue
         elif row < column:
-            text = pg.TextItem(f"r = {correlation[row, column]:.2f}", colours.ink, anchor=(0.5, 0.5))
+            text = pg.TextItem(f"r = {correlation[row, column]:z.2f}", colours.ink, anchor=(0.5, 0.5))
             text.setPos(column + 0.5, bottom + 0.5)
             plot.addItem(text)
         else:
@@ -63,7 +63,7 @@ def draw_scatter_matrix(plot: Any, colours: Colours, *, table: pd.DataFrame) -> 
         plot.getAxis(side).setStyle(tickLength=0)
     plot.showGrid(y=False)
     plot.setRange(xRange=(0, count), yRange=(0, count), padding=0.002)
-    caption(plot, colours, title="The weightiest columns, each from its least to its most")
+    caption(plot, colours, title="Each column from its least to its most")
 
 
 def draw_search(plot: Any, colours: Colours, *, search: pd.DataFrame, title: str) -> None:

@@ -107,7 +107,8 @@ def _history(args: argparse.Namespace) -> None:
 
 
 def _formula(args: argparse.Namespace) -> None:
-    layers, factor, lines = parse_layers(args.layers), args.factor or 1.0, []
+    layers, factor = parse_layers(args.layers), args.factor or 1.0
+    lines: list[str] = []
     figures: dict[str, object] = {}
     if args.project:
         network = Workspace.open(args.project).snapshot.get(NETWORK)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -35,10 +36,9 @@ def file_observations(paths: Sequence[Path], roles: Roles, progress: Progress = 
     main = _table(paths[0], (roles.target, roles.group, roles.order), progress)
     described = [_table(path, (roles.group,), progress) for path in paths[1:]]
     headers = [header for table in (main, *described) for header in table.columns]
-    roles = Roles(
-        *(_header(name, list(main.columns), main.label) for name in (roles.target, roles.group, roles.order)),
-        tuple(_header(name, headers, "The table") for name in roles.ignored),
-    )
+    own = partial(_header, headers=list(main.columns), where=main.label)
+    ignored = tuple(_header(name, headers, "The table") for name in roles.ignored)
+    roles = Roles(own(roles.target), own(roles.group), own(roles.order), ignored)
     notes = [f"Read from {table.label}." for table in (main, *described) if table.name]
     frame = _frame(main, roles.group, roles, notes)
     for table in described:
@@ -102,9 +102,9 @@ def _frame(table: Table, group: str, roles: Roles, notes: list[str]) -> pd.DataF
             f"Row {table.rows[table.overlong][0]} of {table.label} has more cells than the header, so its values may "
             "have slipped. Mend the row."
         )
-    columns = {}
+    columns, as_text = {}, {group, *roles.ignored} - {roles.target, roles.order}
     for header, column in table.columns.items():
-        values = None if header == group or header in roles.ignored else _quantities(table, header)
+        values = None if header in as_text else _quantities(table, header)
         if values is None:
             columns[header] = column.spread(column.texts.str.upper().where(column.has_value))
             continue

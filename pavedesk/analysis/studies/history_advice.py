@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from pavedesk.analysis.studies.formulations import LAST_VALUE
+from pavedesk.analysis.studies.formulations import FORMULATIONS, LAST_VALUE
 from pavedesk.analysis.studies.history_study import HistoryStudy
 from pavedesk.analysis.studies.series import YEARS
 from pavedesk.domain.units import UnitSystem
@@ -19,10 +19,11 @@ def needs(study: HistoryStudy) -> pd.DataFrame:
     chosen = []
     for _, rows in study.table.groupby("horizon_years"):
         naive = rows[rows["formulation"] == LAST_VALUE]
-        close = rows[rows["rmse"] <= (1 + _TIE) * rows["rmse"].min()]
+        better = rows[(1 + _TIE) * rows["rmse"] < naive["rmse"].iat[0]]
+        close = better[better["rmse"] <= (1 + _TIE) * better["rmse"].min()]
         shortest = close[close["history_years"] == close["history_years"].min()]
         # On a tie, the method that needs no model.
-        best = naive.index[0] if naive.index[0] in close.index else shortest["rmse"].idxmin()
+        best = naive.index[0] if close.empty else shortest["rmse"].idxmin()
         chosen.append({**rows.loc[best], "longest": rows["history_years"].max(), "naive": naive["rmse"].iat[0]})
     return pd.DataFrame(chosen)
 
@@ -53,7 +54,7 @@ def advice(study: HistoryStudy, units: UnitSystem = "metric") -> list[str]:
             text = f"nothing clearly beats repeating the last survey ({figures})."
         else:
             text = (
-                f"{_years(row.history_years)} of surveys, by {row.formulation} ({figures}), with "
+                f"{_years(row.history_years)} of surveys, by {FORMULATIONS[row.formulation]} ({figures}), with "
                 f"{1 - row.rmse / row.naive:.0%} less error than repeating the last survey."
             )
         if not row.r2 > ACCEPTABLE_R2:

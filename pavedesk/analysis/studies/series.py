@@ -26,7 +26,10 @@ class Series:
     def take(self, entries: np.ndarray, years: int = YEARS[-1]) -> "Series":
         """These entries, with only the last `years` of their windows."""
         return Series(
-            *(values[entries] for values in (self.section, self.year, self.spell, self.span)),
+            self.section[entries],
+            self.year[entries],
+            self.spell[entries],
+            self.span[entries],
             self.condition[entries, -years:],
             {name: window[entries, -years:] for name, window in self.drivers.items()},
             self.fixed[entries],

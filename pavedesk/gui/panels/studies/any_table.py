@@ -5,7 +5,6 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QPlainTextEdit, QPushButton, QStackedWidget, QTabWidget, QWidget
 
-from pavedesk.analysis.studies.splits import SPLITS
 from pavedesk.analysis.studies.table_study import TableStudy, compare_regressors
 from pavedesk.charts.regression import draw_agreement, draw_scatter_matrix, draw_search
 from pavedesk.domain.progress import Part
@@ -44,7 +43,8 @@ class AnyTable(QWidget):
 
         self.pages = QTabWidget()
         self.pages.addTab(split((self.scores, 5), (self.agreement, 3)), "Scores")
-        self.pages.addTab(self.matrix, "Scatter matrix")
+        hint = label("The weightiest columns, or those that you select under Statistics.")
+        self.pages.addTab(boxed(column(hint, self.matrix, grow=self.matrix, margin=4)), "Scatter matrix")
         self.pages.addTab(self.statistics, "Statistics")
         self.pages.addTab(self.screening, "Screening")
         self._search_page = boxed(column(row("Model", self.searched, None), self.search, grow=self.search, margin=4))
@@ -62,6 +62,7 @@ class AnyTable(QWidget):
 
         self.choices.compare_wanted.connect(self._compare)
         self.scores.chosen.connect(self._draw_agreement)
+        self.statistics.chosen.connect(self._draw_matrix)
         self.searched.currentIndexChanged.connect(self._draw_search)
         self.export_button.clicked.connect(self._export)
 
@@ -84,9 +85,7 @@ class AnyTable(QWidget):
         sheets = {self.scores: scores, self.statistics: statistics_sheet(study), self.screening: screening_sheet(study)}
         for table, sheet in sheets.items():
             table.set_table(sheet.table, sheet.columns)
-        numbers = study.observations.numbers()
-        weightiest = [name for name in study.screening["input"] if name in numbers][:_MATRIX_INPUTS]
-        self.matrix.draw(partial(draw_scatter_matrix, table=numbers[[*weightiest, study.observations.roles.target]]))
+        self._draw_matrix()
         fill(self.searched, {name: MODELS[name].label for name in study.searches})
         self.pages.setTabVisible(self.pages.indexOf(self._search_page), bool(study.searches))
         self._right.setCurrentIndex(1)
@@ -104,10 +103,18 @@ class AnyTable(QWidget):
                 draw_agreement,
                 measured=rows["measured"].to_numpy(),
                 predicted=rows["predicted"].to_numpy(),
-                title=f"{MODELS[model].label}: {SPLITS[tested].lower()}",
+                title=MODELS[model].label,
                 quantity=self.study.observations.roles.target,
             )
         )
+
+    def _draw_matrix(self) -> None:
+        if self.study is None:
+            return
+        numbers, target = self.study.observations.numbers(), self.study.observations.roles.target
+        chosen = [name for name in self.statistics.selected()["column"] if name != target]
+        shown = chosen or [name for name in self.study.screening["input"] if name in numbers]
+        self.matrix.draw(partial(draw_scatter_matrix, table=numbers[[*shown[:_MATRIX_INPUTS], target]]))
 
     def _draw_search(self) -> None:
         if self.study and (model := self.searched.currentData()):

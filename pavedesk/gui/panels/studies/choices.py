@@ -23,7 +23,7 @@ from pavedesk.domain.progress import Progress
 from pavedesk.gui.session import Session
 from pavedesk.gui.widgets.dialogs import last_folder, remember_folder
 from pavedesk.gui.widgets.layout import boxed, column
-from pavedesk.gui.widgets.text import caption, fill, row
+from pavedesk.gui.widgets.text import caption, fill, label, row
 from pavedesk.importing.reading.files import TEXT_FILES, WORKBOOKS
 from pavedesk.models.registry import MODELS
 from pavedesk.workspace.slots import NETWORK
@@ -65,7 +65,9 @@ class Choices(QWidget):
             roles.addRow(text, choice)
         self.group.setToolTip("What is measured again and again, such as a structure or a section.")
         self.order.setToolTip("What runs on, such as the date or the load so far.")
-        self._of_files = boxed(column(row(*self.file_buttons), roles, self.inputs, grow=self.inputs))
+        self._of_files = boxed(
+            column(row(*self.file_buttons), roles, label("Learn from"), self.inputs, grow=self.inputs)
+        )
         options = (self.screen_inputs, self.outliers, self.change, self.search)
         self.setLayout(
             column(self.source, self._of_files, self.models, *options, self.compare_button, grow=self._of_files)
@@ -74,6 +76,8 @@ class Choices(QWidget):
         self.source.currentIndexChanged.connect(self._follow_source)
         self.file_buttons[0].clicked.connect(lambda: self._ask([]))
         self.file_buttons[1].clicked.connect(lambda: self._ask(self.paths[:1]))
+        self.target.currentIndexChanged.connect(self._hide_roles)
+        self.group.currentIndexChanged.connect(self._hide_roles)
         self.compare_button.clicked.connect(self.compare_wanted)
 
     def offer_project(self, indicators: Mapping[str, Indicator]) -> None:
@@ -129,6 +133,11 @@ class Choices(QWidget):
         for box in (self.target, self.group, self.order):
             fill(box, {"": "Choose a column"} | {header: header for header in headers[0]})
         _list(self.inputs, list(dict.fromkeys(header for table in headers for header in table)))
+        self._hide_roles()
+
+    def _hide_roles(self) -> None:
+        for item in map(self.inputs.item, range(self.inputs.count())):
+            item.setHidden(item.text() in (self.target.currentData(), self.group.currentData()))
 
 
 def _list(box: QListWidget, texts: list[str]) -> None:

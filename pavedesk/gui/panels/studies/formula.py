@@ -32,7 +32,8 @@ class Formula(QWidget):
         super().__init__()
         self.session = session
         self._followed: Recipe | None = None
-        self.grid = QTableWidget(0, len(_COLUMNS) + 1, tabKeyNavigation=False)
+        self.grid = QTableWidget(0, len(_COLUMNS) + 1)
+        self.grid.setTabKeyNavigation(False)
         self.grid.setAccessibleName("Asphalt layers")
         self.grid.setHorizontalHeaderLabels([*(heading for heading, *_ in _COLUMNS), "Adds to the rut"])
         self.grid.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
@@ -95,7 +96,8 @@ class Formula(QWidget):
         self._boxes: list[list[QDoubleSpinBox]] = [[] for _ in layers]
         for line, layer in enumerate(layers):
             for place, (heading, least, most, step, decimals) in enumerate(_COLUMNS):
-                box = QDoubleSpinBox(decimals=decimals, minimum=least, maximum=most, singleStep=step, frame=False)
+                box = QDoubleSpinBox(decimals=decimals, minimum=least, maximum=most, singleStep=step)
+                box.setFrame(False)
                 box.setAccessibleName(f"Layer {line + 1}: {heading}")
                 box.setValue(astuple(layer)[place])
                 box.valueChanged.connect(self._work_out)

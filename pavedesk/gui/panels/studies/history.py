@@ -60,7 +60,7 @@ class YearsOfHistory(QWidget):
         self.indicator, self.measure = QComboBox(), QComboBox()
         fill(self.measure, {"error": "Error against the last value", "r2": "R²"})
         self.repeats = QSpinBox(minimum=1, maximum=MOST_REPEATS, value=REPEATS)
-        self.years = QSpinBox(minimum=YEARS[0], maximum=YEARS[-1], value=3, keyboardTracking=False)
+        self.years = QSpinBox(minimum=YEARS[0], maximum=YEARS[-1], value=3)
         self.run_button, self.export_button = QPushButton("&Run the study"), QPushButton("E&xport…")
         self.stale = Banner()
         self.headline, self.advice, self.cautions = (
