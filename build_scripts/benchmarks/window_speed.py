@@ -13,6 +13,7 @@ import tempfile
 import time
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
 
 REPEATS = 5
@@ -50,7 +51,7 @@ def measure(project: Path) -> None:
         action()
         timer.start()
         loop.exec()
-        return ticks[-1] - ticks[0], max(late - early for early, late in zip(ticks, ticks[1:], strict=False))
+        return ticks[-1] - ticks[0], max(late - early for early, late in pairwise(ticks))
 
     def repeated(name: str, action: Callable[[int], object], until: Callable[[], bool] = lambda: True) -> None:
         runs = [timed(lambda number=number: action(number), until) for number in range(REPEATS)]
@@ -85,9 +86,8 @@ def measure(project: Path) -> None:
     timed(lambda: None, idle)
     rows["train"] = timed(window.docks.docks["model"].panel.steps.train_button.click, idle)
 
-    print(
-        f"{len(session.network.sections):,} sections, {len(ids):,} alerts\n{'':32}{'ms':>9}{'repaints':>10}{'stall, ms':>11}"
-    )
+    print(f"{len(session.network.sections):,} sections, {len(ids):,} alerts")
+    print(f"{'':32}{'ms':>9}{'repaints':>10}{'stall, ms':>11}")
     for name, (total, stall) in rows.items():
         print(f"{name:32}{1000 * total:9.0f}{total / rows['repaint'][0]:10.1f}{1000 * stall:11.0f}")
     window.close()

@@ -70,7 +70,7 @@ def debian_package() -> None:
         "Section": "science",
         "Installed-Size": sum(path.lstat().st_size for path in tree.rglob("*")) // 1024,
         # PyInstaller leaves the C library and the graphics drivers' libraries to the system.
-        "Depends": f"libc6 (>= {platform.libc_ver()[1]}), libegl1, libgl1, libxcb1, fontconfig-config, fonts-dejavu-core",
+        "Depends": f"libc6 (>= {platform.libc_ver()[1]}), libegl1, libgl1, libxcb1, fontconfig, fonts-dejavu-core",
         "Description": "Pavement forecasts and maintenance priorities from survey files",
     }
     (tree / "DEBIAN").mkdir()

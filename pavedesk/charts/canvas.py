@@ -63,6 +63,13 @@ def caption(plot: Any, colours: Colours, *, title: str = "", x: str = "", y: str
             plot.setLabel(side, html.escape(text), color=colours.ink)
 
 
+def draw_message(plot: Any, colours: Colours, *, text: str) -> None:
+    """In place of a chart that has nothing to show."""
+    for side in ("left", "bottom"):
+        plot.hideAxis(side)
+    caption(plot, colours, title=text)
+
+
 def legend(plot: Any, colours: Colours, entries: dict[str, Any], columns: int = 0) -> None:
     """Name the plotted items, under the plot, where the legend hides nothing."""
     box = pg.LegendItem(labelTextColor=colours.ink, colCount=columns or max(len(entries), 1), horSpacing=4)

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pyqtgraph as pg
 
-from pavedesk.charts.canvas import Colours, caption, dashed, hatched, legend, tint, year_axis
+from pavedesk.charts.canvas import Colours, caption, dashed, draw_message, hatched, legend, tint, year_axis
 
 # A year in which less of the network than this was surveyed says little about the whole, and is drawn pale.
 MOST_OF_THE_NETWORK = 0.5
@@ -16,7 +16,7 @@ def draw_shares(plot: Any, colours: Colours, *, surveyed: pd.DataFrame, forecast
     """Both tables have `year, good, fair, poor, surveyed`. Poor is lowest and hatched, so it needs no colour."""
     shares = pd.concat([surveyed, forecast], ignore_index=True)
     if shares.empty:
-        caption(plot, colours, title="No limit is set for this indicator")
+        draw_message(plot, colours, text="No limit is set for this indicator")
         return
     years, base = shares["year"].to_numpy(dtype=float), np.zeros(len(shares))
     partial = (shares["surveyed"] < MOST_OF_THE_NETWORK).to_numpy()

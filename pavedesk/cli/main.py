@@ -21,7 +21,7 @@ COMMANDS = {
     "sections": ("sections", "cut routes into sections again"),
     "checks": ("checks", "list what is doubtful in the data"),
     "works": ("works", "review, type in and class works"),
-    "exclude": ("exclude", "leave readings out, with a note"),
+    "edits": ("edits", "leave out readings, shift a survey, or list and take back such edits"),
     "export": ("export", "write a project's readings, sections, works or rejected rows"),
     "train": ("train", "learn from the project's past, and print how far to trust the result"),
     "forecast": ("forecast", "write every section's forecast"),

@@ -110,8 +110,9 @@ def _drivers(rng: np.random.Generator) -> pd.DataFrame:
         for route, (_, vehicles, trucks, _, _) in _ROUTES.items():
             aadt = round(vehicles * 1.017 ** (year - SURVEY_YEARS[-1]) * rng.lognormal(0, 0.02), -1)
             climate = (round(12.6 - 0.6 * cold, 1), round(210 * np.exp(0.35 * cold)), rain)
-            rows.append((route, f"{year}-07-01", aadt, round(aadt * trucks), *climate))
-    numbers = ["aadt", "trucks_per_day", "temperature_c", "freeze_index", "precipitation_mm"]
+            # Half of the trucks go each way, at about 0.9 standard axles each.
+            rows.append((route, f"{year}-07-01", aadt, round(aadt * trucks), round(aadt * trucks * 164), *climate))
+    numbers = ["aadt", "trucks_per_day", "esal", "temperature_c", "freeze_index", "precipitation_mm"]
     return pd.DataFrame(rows, columns=["route", "date", *numbers]).astype(
         {"date": DATE} | dict.fromkeys(numbers, float)
     )

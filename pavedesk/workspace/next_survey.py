@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from pavedesk.analysis.hindsight import Hindsight, hindsight
+from pavedesk.analysis.programme_triggers import trigger_decisions
 from pavedesk.analysis.resurvey import Decision, worth_surveying
 from pavedesk.domain.forecast import Forecast
 from pavedesk.domain.indicators import Indicator
@@ -17,11 +18,13 @@ from pavedesk.reports.next_survey import resurvey_sheet
 from pavedesk.reports.tables import write_table
 from pavedesk.workspace.alerts import OUTLOOK
 from pavedesk.workspace.forecasts import current_forecasts, issued_forecasts
+from pavedesk.workspace.programme.plans import PROGRAMME, planned_works, programme_is_stale
 from pavedesk.workspace.provenance import about
 from pavedesk.workspace.slots import LIMITS, NETWORK, PREFERENCES
 from pavedesk.workspace.snapshot import Snapshot
 
 _LEAST_CHANCE = 0.05  # of a change, for a section to be listed
+_YEARS_OF_WORKS = 2  # later works will see another survey first
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +53,7 @@ def surprises(review: Review, network: Network) -> pd.DataFrame:
 
 def resurvey_list(snapshot: Snapshot) -> pd.DataFrame:
     network = snapshot.get(NETWORK)
-    decisions = [each for forecast in current_forecasts(snapshot).values() for each in _decisions(snapshot, forecast)]
+    decisions = list(_decisions(snapshot, list(current_forecasts(snapshot).values())))
     found = worth_surveying(decisions, network.latest_year + 1)
     listed = _placed(found[found["chance"] >= _LEAST_CHANCE], network)
     listed.insert(0, "rank", np.arange(1, len(listed) + 1))
@@ -64,11 +67,22 @@ def export_resurvey_list(snapshot: Snapshot, path: Path, progress: Progress = SI
     return len(listed)
 
 
-def _decisions(snapshot: Snapshot, forecast: Forecast) -> Iterator[Decision]:
-    network, outlook = snapshot.get(NETWORK), snapshot.get(OUTLOOK)
-    limit = snapshot.get(LIMITS).of(forecast.indicator.name, network.sections)[0][forecast.sections]
-    rows, year = np.arange(len(limit)), outlook.span(network)[-1]
-    yield Decision(forecast, rows, limit, year, outlook.probability, "May clear its alert", "May raise an alert")
+def _decisions(snapshot: Snapshot, forecasts: list[Forecast]) -> Iterator[Decision]:
+    network, outlook, limits = snapshot.get(NETWORK), snapshot.get(OUTLOOK), snapshot.get(LIMITS)
+    for forecast in forecasts:
+        limit = limits.of(forecast.indicator.name, network.sections)[0][forecast.sections]
+        rows, year = np.arange(len(limit)), outlook.span(network)[-1]
+        yield Decision(forecast, rows, limit, year, outlook.probability, "May clear its alert", "May raise an alert")
+    if (programme := snapshot.find(PROGRAMME)) is None or programme_is_stale(snapshot):
+        return
+    works = planned_works(snapshot).sort_values("year").drop_duplicates("section")
+    for (year, name), planned in works[works["year"] < programme.first_year + _YEARS_OF_WORKS].groupby(
+        ["year", "treatment"]
+    ):
+        treatment = programme.catalogue.treatments[programme.catalogue.position(name)]
+        yield from trigger_decisions(
+            forecasts, limits, network.sections, planned["section"].to_numpy(), treatment, year
+        )
 
 
 def _placed(table: pd.DataFrame, network: Network) -> pd.DataFrame:

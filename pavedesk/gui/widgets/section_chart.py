@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from pavedesk.charts.canvas import caption
+from pavedesk.charts.canvas import draw_message
 from pavedesk.charts.section import draw_section
 from pavedesk.domain.forecast import Forecast
 from pavedesk.gui.session import Session
@@ -17,7 +17,7 @@ class SectionChart(Chart):
 
     def show_section(self, section: int | None, forecast: Forecast, last_year: int) -> None:
         if section is None:
-            self.draw(partial(caption, title="Choose a section to see its forecast"))
+            self.draw(partial(draw_message, text="Choose a section to see its forecast"))
             return
         session, network = self._session, self._session.network
         limit = session.snapshot.get(LIMITS).of(forecast.indicator.name, network.sections.iloc[[section]])[0][0]

@@ -1,0 +1,165 @@
+"""The network on a map, year by year."""
+
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QComboBox, QPushButton, QSlider
+
+from pavedesk.charts.canvas import LIGHT, Colours, caption
+from pavedesk.charts.road_map import Roads, Style, draw_road_map, recolour
+from pavedesk.domain.forecast import Forecast
+from pavedesk.domain.geometry import Plan, plan_of
+from pavedesk.domain.progress import Progress
+from pavedesk.gui.panel import Loader, Panel
+from pavedesk.gui.session import Session
+from pavedesk.gui.widgets.chart import Chart
+from pavedesk.gui.widgets.layout import boxed, column, split
+from pavedesk.gui.widgets.section_chart import SectionChart
+from pavedesk.gui.widgets.text import Banner, fill, label, row
+from pavedesk.workspace.forecasts import forecasts
+from pavedesk.workspace.programme.plans import planned_works, programme_is_stale
+from pavedesk.workspace.road_map import THEMES, Colouring, colouring
+from pavedesk.workspace.slots import NETWORK
+from pavedesk.workspace.snapshot import Snapshot
+
+_FEWEST_YEARS = 10
+_CLICK_PIXELS = 10
+
+_GREY, _BLUE, _PINK = "#a9b0b9", "#56b4e9", "#cc79a7"
+# Category -> colour, width and symbol. The more it matters, the wider it is.
+_LOOKS = {
+    **dict.fromkeys(("Not rated", "No forecast", "No works"), (_GREY, 1.0, "o")),
+    **dict.fromkeys(("Good", "No alert"), (LIGHT.good, 2.0, "o")),
+    **dict.fromkeys(("Fair", "Passes a limit that year"), (LIGHT.fair, 4.0, "s")),
+    **dict.fromkeys(("Poor", "Passed it earlier", "Major"), (LIGHT.poor, 7.0, "t1")),
+    "Earlier": (LIGHT.muted, 2.0, "+"),
+    "Routine": (LIGHT.good, 3.0, "o"),
+    "Partial": (_PINK, 4.0, "d"),
+    "Surface": (_BLUE, 5.5, "s"),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    plan: Plan
+    forecasts: dict[str, Forecast]
+    years: range
+    unplaced: int
+    stale_programme: bool
+
+
+def _load(snapshot: Snapshot, _: Progress) -> View:
+    network, plan = snapshot.get(NETWORK), plan_of(snapshot.get(NETWORK))
+    last = max([network.latest_year + _FEWEST_YEARS, *planned_works(snapshot)["year"].unique()])
+    unplaced = len(network.sections) - len(np.unique(plan.section))
+    years = range(network.latest_year + 1, int(last) + 1)
+    return View(plan, forecasts(snapshot), years, unplaced, programme_is_stale(snapshot))
+
+
+class MapPanel(Panel[View]):
+    needs_forecast = True
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.colouring: Colouring | None = None
+        self._layers: list[Roads] = []
+        self._highlight: Roads | None = None
+        self._plan: Plan | None = None
+        self.theme, self.indicator = QComboBox(), QComboBox()
+        fill(self.theme, THEMES)
+        self.year = QSlider(Qt.Orientation.Horizontal, tickPosition=QSlider.TickPosition.TicksBelow, tickInterval=1)
+        self.year.setPageStep(1)
+        self.year.setMinimumWidth(220)
+        self.year_label, self.notice, self.details = label(bold=True), Banner(), label(wrap=True)
+        whole = QPushButton("Whole network")
+        self.map, self.chart = Chart("Map"), SectionChart(session)
+        self.map.setToolTip("Click a section to select it; Ctrl adds to the selection. Drag to move, scroll to zoom.")
+        side = boxed(column(self.chart, self.details, None))
+        self.chart.setMinimumHeight(280)
+        parts = split((self.map, 2), (side, 1))
+        tools = row("Show", self.theme, self.indicator, "Year", self.year, self.year_label, None, whole)
+        self.body.setLayout(column(tools, self.notice, parts, grow=parts, margin=8))
+
+        for signal in (self.theme.currentIndexChanged, self.indicator.currentIndexChanged, self.year.valueChanged):
+            signal.connect(self._colour)
+        whole.clicked.connect(self.map.redraw)
+        self.map.scene().sigMouseClicked.connect(self._clicked)
+
+    def loader(self) -> Loader[View]:
+        return _load
+
+    def display(self, view: View) -> None:
+        labels = {name: forecast.indicator.label for name, forecast in view.forecasts.items()}
+        fill(self.indicator, labels | ({"": "All indicators"} if len(labels) > 1 else {}))
+        self.year.setRange(view.years[0], view.years[-1])
+        self.colouring = None
+        self.view = view
+        self._colour()
+
+    def show_selection(self, view: View) -> None:
+        section = self.session.section
+        if self._highlight and self._plan is view.plan:
+            self._highlight.show(np.flatnonzero(np.isin(view.plan.section, self.session.selection)))
+        forecast = view.forecasts.get(self.indicator.currentData()) or next(iter(view.forecasts.values()))
+        self.chart.show_section(section, forecast, view.years[-1])
+        facts = {} if section is None else self.session.network.sections.iloc[section]
+        names = [name for name in ("route", "direction", "road_class", "pavement_type", "district") if facts.get(name)]
+        self.details.setText("\n".join(f"{name.replace('_', ' ').capitalize()}: {facts[name]}" for name in names))
+
+    def _colour(self) -> None:
+        if (view := self.view) is None:
+            return
+        theme, indicator, year = self.theme.currentData(), self.indicator.currentData(), self.year.value()
+        self.year_label.setText(str(year))
+        self.indicator.setEnabled(theme != "works")
+        stale = view.stale_programme and theme in ("planned", "works")
+        notes = ["The programme is out of date."] if stale else []
+        notes += [f"{view.unplaced:,} sections have no coordinates, and are not shown."] if view.unplaced else []
+        self.notice.say(" ".join(notes))
+        self.follow_up(lambda s, _: colouring(s, theme, indicator, year), partial(self._coloured, view), self._refused)
+
+    def _refused(self, error: Exception) -> None:
+        self.colouring = None
+        self.map.draw(None)
+        self.notice.say(str(error))
+
+    def _coloured(self, view: View, found: Colouring) -> None:
+        before, self.colouring = self.colouring, found
+        if before and before.names == found.names:
+            recolour(self._layers, view.plan, found.category)
+            caption(self.map.plot, self.map.colours, title=found.title)
+        else:
+            zoom = self.map.plot.viewRect() if before else None
+            self.map.draw(partial(self._draw, view.plan))
+            if zoom:
+                self.map.plot.setRange(zoom, padding=0)
+        self.show_selection(view)
+
+    def _draw(self, plan: Plan, plot: Any, colours: Colours) -> None:
+        if (found := self.colouring) is None:
+            return
+        styles = [Style(name, *_LOOKS[name]) for name in found.names]
+        self._layers = draw_road_map(
+            plot,
+            colours,
+            plan=plan,
+            category=found.category,
+            styles=styles,
+            title=found.title,
+            units=self.session.units,
+        )
+        self._plan, self._highlight = plan, Roads(plot, plan, Style("Selected", colours.accent, 13), depth=-1)
+        self._highlight.show(np.flatnonzero(np.isin(plan.section, self.session.selection)))
+        plot.setMouseEnabled(x=True, y=True)
+
+    def _clicked(self, event: Any) -> None:
+        if self.view is None or self.colouring is None or event.button() != Qt.MouseButton.LeftButton:
+            return
+        box = self.map.plot.getViewBox()
+        point = box.mapSceneToView(event.scenePos())
+        section, pixels = self.view.plan.nearest(np.array([point.x(), point.y()]), np.array(box.viewPixelSize()))
+        kept = self.session.selection if event.modifiers() & Qt.KeyboardModifier.ControlModifier else np.empty(0, int)
+        self.session.select(np.append(section, kept[kept != section]) if pixels <= _CLICK_PIXELS else kept)

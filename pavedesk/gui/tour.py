@@ -1,0 +1,50 @@
+"""The self-test's visit to the window."""
+
+import os
+import sys
+from pathlib import Path
+
+from PySide6.QtCore import QEventLoop, QSettings, QTimer
+
+from pavedesk.domain.resources import resource
+from pavedesk.gui.application import application
+from pavedesk.gui.main_window import MainWindow
+from pavedesk.gui.panels import PANELS
+from pavedesk.workspace.project import Workspace
+
+
+def tour(project: Path, *, every_panel: bool) -> None:
+    """Open the project, start a child process as slow fits do, and look at the panels. Raises what went wrong."""
+    if sys.platform == "linux" and not {"DISPLAY", "WAYLAND_DISPLAY"} & set(os.environ):
+        os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+    # The user's own layout and recent projects stay as they are.
+    QSettings.setDefaultFormat(QSettings.Format.IniFormat)
+    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(project.resolve().parent))
+    application()
+    window, errors, usual_hook = MainWindow(Workspace.open(project)), list[BaseException](), sys.excepthook
+    session = window.session
+    session.failed.connect(errors.append)
+    sys.excepthook = lambda _kind, error, _trace: errors.append(error)
+
+    def settle() -> None:
+        loop, timer = QEventLoop(), QTimer(interval=20)
+        timer.timeout.connect(lambda: session.runner.is_idle and loop.quit())
+        timer.start()
+        loop.exec()
+        timer.stop()
+
+    try:
+        window.show()
+        session.compute("Self-test", lambda _, progress: progress.apart(os.getpid), lambda _: None)
+        for name in PANELS if every_panel else list(PANELS)[:1]:
+            window.docks.bring_up(name)
+            settle()
+            if window.docks.docks[name].panel.view is None:
+                errors.append(RuntimeError(f"the {name} panel says: {window.docks.docks[name].panel.message.text()}"))
+            if not resource(f"{PANELS[name].page}.md", "docs").exists():
+                errors.append(RuntimeError(f"the manual has no page for the {name} panel"))
+    finally:
+        window.close()
+        sys.excepthook = usual_hook
+    if errors:
+        raise errors[0]

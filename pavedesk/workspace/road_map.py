@@ -1,0 +1,61 @@
+"""What the map shows: a category for every section, in one year."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from pavedesk.analysis.alerts import find_alerts
+from pavedesk.analysis.condition import FAIR, GOOD, POOR, UNRATED, likely_classes
+from pavedesk.domain.errors import Refusal
+from pavedesk.domain.treatments import PAVING_CLASSES
+from pavedesk.workspace.alerts import OUTLOOK
+from pavedesk.workspace.forecasts import forecasts
+from pavedesk.workspace.programme.plans import forecasts_under_programme, planned_works
+from pavedesk.workspace.slots import LIMITS, NETWORK
+from pavedesk.workspace.snapshot import Snapshot
+
+THEMES = {
+    "condition": "Condition, if no work is done",
+    "planned": "Condition, with the programme",
+    "alerts": "Alerts",
+    "works": "The programme's works",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Colouring:
+    title: str
+    names: tuple[str, ...]  # of the categories, from the least remarkable to the most
+    category: np.ndarray  # per section, a position in `names`
+
+
+def colouring(snapshot: Snapshot, theme: str, indicator: str, year: int) -> Colouring:
+    """An empty `indicator` stands for all together."""
+    network, limits = snapshot.get(NETWORK), snapshot.get(LIMITS)
+    category = np.zeros(len(network.sections), dtype="int64")
+    if theme in ("planned", "works") and (works := planned_works(snapshot)).empty:
+        raise Refusal("There is no programme yet. Make one in the Programme panel.")
+    if theme == "works":
+        category[works.loc[works["year"] < year, "section"]] = 1
+        for number, kind in enumerate(("routine", *PAVING_CLASSES), 2):
+            category[works.loc[(works["year"] == year) & (works["treatment_class"] == kind), "section"]] = number
+        return Colouring(
+            f"Works in {year}", ("No works", "Earlier", "Routine", "Partial", "Surface", "Major"), category
+        )
+
+    every = forecasts_under_programme(snapshot, range(year, year + 1)) if theme == "planned" else forecasts(snapshot)
+    chosen = [forecast for name, forecast in every.items() if indicator in ("", name)]
+    what = chosen[0].indicator.label if len(chosen) == 1 else "All indicators"
+    if theme == "alerts":
+        outlook = replace(snapshot.get(OUTLOOK), years=max(year - network.latest_year, 1))
+        alerts = find_alerts(network, chosen, limits, outlook)
+        for forecast in chosen:
+            category[forecast.sections] = 1
+        category[alerts.loc[alerts["crossing_year"] == year, "section"]] = 2
+        category[alerts.loc[alerts["crossing_year"] < year, "section"]] = 3
+        names = ("No forecast", "No alert", "Passes a limit that year", "Passed it earlier")
+        return Colouring(f"{what}: alerts up to {year}", names, category)
+
+    places = np.argsort([UNRATED, GOOD, FAIR, POOR])
+    category = places[likely_classes(network, chosen, limits, year)]
+    return Colouring(f"{what} in {year}", ("Not rated", "Good", "Fair", "Poor"), category)
