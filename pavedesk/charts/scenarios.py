@@ -26,7 +26,9 @@ def draw_expected(
     lines = {name: factor * each.expected for name, each in curves.items()}
     _draw_lines(plot, colours, lines, reference)
     for limit in net.limits:
-        text = {"color": colours.poor, "position": 0.06}
+        # On the side of the line that the curves do not start on.
+        above = all(each.expected[0] < limit for each in curves.values())
+        text = {"color": colours.poor, "position": 0.01, "anchors": [(0, int(above))] * 2}
         plot.addItem(pg.InfiniteLine(factor * limit, 0, dashed(colours.poor), label="Limit", labelOpts=text))
     values = np.concatenate([*lines.values(), factor * np.array(net.limits)])
     plot.setYRange(min(values.min(), 0), 1.1 * max(values.max(), 0), padding=0.02)

@@ -31,6 +31,12 @@ class BayesForecaster:
     labels: dict[str, str]
     notes: tuple[str, ...]
 
+    @property
+    def classes(self) -> dict[str, tuple[str, ...]]:
+        """Of the columns that stand for text: the text at each code."""
+        drivers = (self.net.by_name[name] for name in self.net.lasting)
+        return {_column(driver): driver.categories for driver in drivers if driver.categories}
+
     def inputs(self, history: History, rows: np.ndarray) -> pd.DataFrame:
         net = self.net
         values = values_at(history, rows, [net.condition, *(net.by_name[name] for name in net.lasting)])
@@ -71,7 +77,7 @@ def fit(past: Past, progress: Progress) -> BayesForecaster:
     settings = Settings(str(options["discretiser"]), int(classes), structure=str(options["structure"]), used=unused)
     net = learn(past.history, {}, settings, progress, compare=False)
     drivers = [net.by_name[name] for name in net.lasting]
-    labels = {"last": past.inputs.labels["last"], **{_column(driver): driver.label for driver in drivers}}
+    labels = {"last": past.inputs.labels["last"], **{_column(driver): driver.heading() for driver in drivers}}
     note = (
         f"{STRUCTURES[net.structure.name]} network of {net.condition.size} classes, from {len(net.records):,} pairs of "
         f"surveys. Beside the last reading it uses: {', '.join(driver.label for driver in drivers) or 'nothing'}."

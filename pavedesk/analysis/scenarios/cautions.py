@@ -12,7 +12,7 @@ from pavedesk.models.bayes.works import FEWEST_WORKS
 
 FEW_RECORDS = 30
 _RELATED = 0.2  # a correlation between classes from which two variables are hard to tell apart
-_MUCH = 0.1  # of the roads
+_MUCH, _MOSTLY_CARRIED_ON = 0.1, 0.4  # of the roads
 
 
 def basis(net: BayesNet, answer: Answer) -> str:
@@ -51,6 +51,8 @@ def cautions(net: BayesNet, answer: Answer, units: UnitSystem) -> list[str]:
     found = [*_on_works(net, answer), *_on_states(net, answer)]
     if net_worsening(net) <= 0:
         found.append("The records show no deterioration on balance, so these curves understate it. Check the surveys.")
+    elif len(net.records) < 1.5 * net.sections:
+        found.append("Most sections have two surveys only, so an offset between survey vehicles would pass for wear.")
     if (answer.observed or answer.forced) and answer.records < FEW_RECORDS:
         found.append("Few records are of such roads, so this answer is mostly carried over from other roads.")
     condition = net.condition
@@ -64,7 +66,10 @@ def cautions(net: BayesNet, answer: Answer, units: UnitSystem) -> list[str]:
             f"Few records start in {_classes(condition, thin.tolist(), units)}. An expert probability would help."
         )
     if AGE in net.lasting and (unknown := np.isnan(answer.roads.age).mean()) > _MUCH and AGE not in answer.forced:
-        found.append(f"The age of {unknown:.0%} of these roads is unknown. They wear as such roads did, until works.")
+        whose = "is unknown" if unknown == 1 else f"is unknown for {unknown:.0%} of these roads"
+        found.append(f"Age {whose}. Until works, wear is that of other roads of unknown age.")
+    if (worst := answer.curves.shares[-1, -1]) > _MOSTLY_CARRIED_ON:
+        found.append(f"In the end {percent(worst)} are in the worst class, where the expected value is extrapolated.")
     if renewed := int(answer.roads.renewed.sum()):
         found.append(f"Assumed: works after the last survey left {renewed:,} of these as works usually do.")
     return found
@@ -81,8 +86,8 @@ def _on_works(net: BayesNet, answer: Answer) -> list[str]:
         effect = net.effects[kind]
         if effect.assumed:
             found.append(
-                f"Assumed: {kind} works remove {effect.recovery:.0%} of the wear since new. Only {effect.works} "
-                f"were surveyed before and after, and {FEWEST_WORKS} are needed to learn it."
+                f"Assumed: {kind} works remove {effect.recovery:.0%} of the wear since new. Learning it takes "
+                f"{FEWEST_WORKS} on record with a survey before and after, and there are {effect.works}."
             )
         elif effect.inferred:
             found.append(

@@ -12,7 +12,7 @@ from pavedesk.domain.errors import Refusal
 from pavedesk.domain.units import UnitSystem
 from pavedesk.models.bayes.filtering import cohorts_of, years_ahead
 from pavedesk.models.bayes.network import BayesNet
-from pavedesk.models.bayes.variables import AGE, CHANGE, HEAVY_TRAFFIC, LAST_WORKS, change_between
+from pavedesk.models.bayes.variables import AGE, CHANGE, CHANGES, HEAVY_TRAFFIC, LAST_WORKS, change_between
 from pavedesk.models.bayes.wear import first_year_factor
 
 Chosen = dict[str, tuple[int, float]]  # variable -> a state, and the value that it stands for
@@ -123,7 +123,7 @@ def curves_of(net: BayesNet, roads: Roads, years: int, works: Mapping[int, str])
     within = roads.within_limit[cohorts.example, None]
     past, limited = (np.arange(size) >= within) & (within > 0), weight[roads.within_limit > 0].sum() or np.nan
     worst = net.indicator.maximum if condition.sign > 0 else net.indicator.minimum
-    lines, changes = [], np.zeros(4)
+    lines, flows = [], np.zeros((size, size))
     for number, year in enumerate(years_ahead(net, cohorts, shares, years, works, factor)):
         if number:
             further = condition.sign * offsets[:, -1] + net.worst_class_pace * shares[:, -1]
@@ -131,12 +131,12 @@ def curves_of(net: BayesNet, roads: Roads, years: int, works: Mapping[int, str])
             offsets *= np.diagonal(year.moves, axis1=1, axis2=2)
         if number == 1:
             flows = np.einsum("ki,kij->ij", shares, year.moves)
-            changes = np.bincount(change_between(*np.indices(flows.shape)).ravel(), flows.ravel(), 4)
         if year.works is not None:
             offsets *= np.diagonal(year.works)
         shares = year.shares
         total = shares.sum(axis=0)
         lines.append((total, total @ typical + offsets.sum(), np.vdot(shares, past) / limited))
+    changes = np.bincount(change_between(*np.indices(flows.shape)).ravel(), flows.ravel(), len(CHANGES))
     totals, expected, past_limit = (np.array(column) for column in zip(*lines, strict=True))
     return Curves(totals.clip(0, 1), expected, past_limit.clip(0, 1), changes)
 

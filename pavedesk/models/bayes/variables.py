@@ -77,9 +77,15 @@ class Variable:
         if self.sign < 0:
             between = [f"{low} to {high}" for high, low in pairwise(texts)]
             return (f"{texts[0]} or more", *between, f"under {texts[-1]}", UNKNOWN)
-        starts = [_plain(edge + 1, 3) for edge in self.edges] if self.role == "age" else texts
-        between = [low if low == high else f"{low} to {high}" for low, high in zip(starts, texts[1:], strict=False)]
-        return (f"up to {texts[0]}", *between, f"over {texts[-1]}", UNKNOWN)
+        if self.role == "age":
+            spans = zip(("0", *(_plain(edge + 1, 3) for edge in self.edges)), texts, strict=False)
+            return (*(low if low == high else f"{low} to {high}" for low, high in spans), f"over {texts[-1]}", UNKNOWN)
+        return (
+            f"up to {texts[0]}",
+            *(f"{low} to {high}" for low, high in pairwise(texts)),
+            f"over {texts[-1]}",
+            UNKNOWN,
+        )
 
     def meaning(self, text: str) -> tuple[int, float]:
         """The state that a user typed, and the value that it stands for: a class, a number, `min` or `max`."""

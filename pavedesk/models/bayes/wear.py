@@ -43,7 +43,7 @@ def first_year_factor(net: BayesNet, states: States) -> np.ndarray:
     if not net.passing:
         return np.ones(count)
     kind, example = combinations([states[name] for name in (*lasting, *net.passing)], count)
-    usual_gap = {GAP: np.bincount(net.records[GAP]).argmax(keepdims=True)}
+    usual_gap = {GAP: np.bincount(net.records[GAP]).argmax(axis=0, keepdims=True)}
     informed, blind = (
         chances_of_change(net.tables, {name: states[name][example] for name in names} | usual_gap)[:, WORSE:].sum(
             axis=1

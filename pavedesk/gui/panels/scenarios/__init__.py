@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QComboBox, QPushButton, QSpinBox, QStackedWidget, QTabWidget
+from PySide6.QtWidgets import QComboBox, QPushButton, QStackedWidget, QTabWidget
 
 from pavedesk.analysis.scenarios.scenario import MOST_YEARS, USUAL_YEARS
 from pavedesk.domain.errors import Refusal
@@ -18,7 +18,7 @@ from pavedesk.gui.panels.scenarios.structure import StructureTab
 from pavedesk.gui.panels.scenarios.view import Question, View, load
 from pavedesk.gui.session import Session
 from pavedesk.gui.widgets.layout import boxed, column
-from pavedesk.gui.widgets.text import fill, label, row
+from pavedesk.gui.widgets.text import fill, label, row, whole_number
 from pavedesk.workspace.scenarios import settings_slot, with_network
 from pavedesk.workspace.slots import LIMITS, NETWORK
 from pavedesk.workspace.snapshot import Snapshot
@@ -36,7 +36,7 @@ class ScenariosPanel(Panel[tuple[View | None]]):
         self.section.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
         self.section.setAccessibleName("Section id")
         self.section.setMinimumContentsLength(18)
-        self.years = QSpinBox(minimum=1, maximum=MOST_YEARS, value=USUAL_YEARS, suffix=" years", keyboardTracking=False)
+        self.years = whole_number(1, MOST_YEARS, " years", USUAL_YEARS)
 
         self.editor = EditorTab(session)
         self.comparison = ComparisonTab(session, self.editor)

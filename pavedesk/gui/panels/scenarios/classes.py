@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
-from PySide6.QtWidgets import QComboBox, QLineEdit, QPushButton, QSpinBox, QWidget
+from PySide6.QtWidgets import QComboBox, QLineEdit, QPushButton, QWidget
 
 from pavedesk.charts.class_edges import draw_class_edges
 from pavedesk.domain.errors import Refusal
@@ -13,7 +13,7 @@ from pavedesk.gui.panels.scenarios.view import View, change_settings
 from pavedesk.gui.session import Session
 from pavedesk.gui.widgets.chart import Chart
 from pavedesk.gui.widgets.layout import column
-from pavedesk.gui.widgets.text import fill, label, row
+from pavedesk.gui.widgets.text import fill, label, row, whole_number
 from pavedesk.models.bayes.settings import DISCRETISERS, MOST_CLASSES, Settings
 
 _BY_HAND = "manual"
@@ -25,7 +25,7 @@ class ClassesTab(QWidget):
         self._session = session
         self._view: View | None = None
         self.variable, self.method = QComboBox(), QComboBox()
-        self.count = QSpinBox(minimum=2, maximum=MOST_CLASSES, keyboardTracking=False)
+        self.count = whole_number(2, MOST_CLASSES, "")
         self.edges, self.apply_button = QLineEdit(), QPushButton("Use these edges")
         self.hint, self.chart = label(wrap=True), Chart("Class edges")
         top = row("Variable", self.variable, "Cut by", self.method, "Classes", self.count, None)

@@ -74,7 +74,8 @@ class EditorTab(QWidget):
         self.curve = QTabBar(expanding=False, drawBase=False)
         for title in ("Expected value", "Chance of passing the limit", "Share in each class"):
             self.curve.addTab(title)
-        self.notes = QPlainTextEdit(readOnly=True, frameShape=QFrame.Shape.NoFrame, tabChangesFocus=True)
+        self.notes = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
+        self.notes.setFrameShape(QFrame.Shape.NoFrame)
         self.notes.setAccessibleName("What stands behind this answer")
         self.notes.setFixedHeight(5 * self.fontMetrics().lineSpacing() + 12)
 

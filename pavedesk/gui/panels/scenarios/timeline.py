@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QSpinBox, QTableWi
 from pavedesk.analysis.scenarios.scenario import MOST_YEARS, Scenario
 from pavedesk.domain.treatments import PAVING_CLASSES, TREATMENT_CLASSES
 from pavedesk.gui.panels.scenarios.graph import SET_COLOUR
+from pavedesk.gui.widgets.text import whole_number
 from pavedesk.models.bayes.network import BayesNet
 
 
@@ -27,7 +28,8 @@ class Timeline(QTableWidget):
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.intervals: dict[str, QSpinBox] = {}
         for line, kind in enumerate(PAVING_CLASSES):
-            box = QSpinBox(maximum=MOST_YEARS, prefix="every ", suffix=" years", keyboardTracking=False)
+            box = whole_number(0, MOST_YEARS, " years")
+            box.setPrefix("every ")
             box.setSpecialValueText("never")
             box.setAccessibleName(f"Repeat {kind} works")
             box.valueChanged.connect(partial(self.interval_changed.emit, kind))
