@@ -41,12 +41,17 @@ def _line(plot: Any, colour: str, x: np.ndarray, y: np.ndarray) -> Any:
     return pg.PlotDataItem(pen=pen)
 
 
+def _dashes(plot: Any, colour: str, x: np.ndarray, y: np.ndarray) -> Any:
+    plot.plot(x, y, pen=dashed(colour, 1.5), antialias=True)
+    return pg.PlotDataItem(pen=dashed(colour, 1.5))
+
+
 def _with_and_without(plot: Any, colours: Colours, programme: Programme, name: str, size: float = 1.0) -> np.ndarray:
     table = programme.by_year
     years, values = table["year"].to_numpy(), table[[name, f"{name}_untreated"]].to_numpy() / size
     entries = {
         "With the programme": _line(plot, colours.accent, years, values[:, 0]),
-        "With no works": plot.plot(years, values[:, 1], pen=dashed(colours.poor, 2), antialias=True),
+        "With no works": _dashes(plot, colours.poor, years, values[:, 1]),
     }
     _years(plot, years[0] - 0.4, years[-1] + 0.4)
     legend(plot, colours, entries)
@@ -121,7 +126,7 @@ def draw_spending(plot: Any, colours: Colours, *, programme: Programme) -> None:
         entries[treatment.name] = pg.ScatterPlotItem(symbol="s", size=12, brush=colour, pen=None)
         base = base + height
     steps = np.column_stack([years - 0.5, years + 0.5]).ravel()
-    entries["Budget"] = plot.plot(steps, budgets.repeat(2) / size, pen=dashed(colours.ink, 1.5))
+    entries["Budget"] = _dashes(plot, colours.ink, steps, budgets.repeat(2) / size)
     plot.setYRange(0, 1.06 * budgets.max() / size or 1, padding=0)
     _years(plot, years[0] - 0.6, years[-1] + 0.6)
     caption(plot, colours, title="Spending, stacked in the order of the key", y=unit)

@@ -7,12 +7,13 @@ import numpy as np
 import pandas as pd
 
 from pavedesk.analysis.programme.courses import NOTHING
-from pavedesk.analysis.programme.menu import Menu, best_of, menu_of
+from pavedesk.analysis.programme.menu import Menu, best_of
 from pavedesk.analysis.programme.optimal import optimal
 from pavedesk.analysis.programme.planning import condition_in, free_money, solved
 from pavedesk.analysis.programme.problem import Problem
 from pavedesk.analysis.programme.programme import BudgetStudy, Programme
 from pavedesk.analysis.programme.settings import METHODS
+from pavedesk.analysis.programme.strategies import menu_of
 from pavedesk.domain.progress import SILENT, Part, Progress, share
 
 SHARES = (0.0, 0.5, 0.8, 1.0, 1.2, 1.5)
@@ -46,9 +47,9 @@ def _outcome(problem: Problem, menu: Menu, plan: np.ndarray) -> dict[str, float]
     sections, line = problem.stretches.members(stretch)
     chosen = {name: getattr(menu, name)[slot, plan[stretch]][line].astype("int64") for name in ("year", "option")}
     works = pd.concat([pd.DataFrame({"section": sections, **chosen}), problem.fixed[["section", "year", "option"]]])
-    condition = condition_in(problem, works.assign(year=works["year"] + problem.years[0]), problem.years[-1])
+    condition = condition_in(problem, works.assign(year=works["year"] + problem.years[0]), problem.years[-1:])
     cost = float(menu.cost[:, plan].sum() + problem.committed.sum())
-    return {"cost": cost, "benefit": float(menu.benefit[plan].sum()), **condition}
+    return {"cost": cost, "benefit": float(menu.benefit[plan].sum()), **condition.iloc[0].to_dict()}
 
 
 def _holding(problem: Problem, menu: Menu, today: float, progress: Progress) -> tuple[float | None, float]:

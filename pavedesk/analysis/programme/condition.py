@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -14,7 +13,10 @@ from pavedesk.analysis.programme.score import POINTS, Scale, as_new, edges_of
 from pavedesk.domain.forecast import Forecast, chance_above
 from pavedesk.domain.limits import Limits
 from pavedesk.domain.network import Network
+from pavedesk.domain.progress import SILENT, Progress
 from pavedesk.features.scale import from_working, to_working
+
+_ROWS_AT_ONCE = 20_000
 
 
 @dataclass(frozen=True)
@@ -56,47 +58,65 @@ def untreated(forecast: Forecast, rows: np.ndarray | slice, year: int) -> np.nda
     return to_working(forecast.indicator, quantiles)[:: forecast.indicator.sign]
 
 
-def treated(forecast: Forecast, response: Response, works: pd.DataFrame, year: int) -> np.ndarray:
-    """As `untreated`, after `works` (section, year, and option: the place in the catalogue). The best one counts."""
-    z = untreated(forecast, slice(None), year)
-    works = works[works["year"] <= year]
-    sections = works["section"].to_numpy()
-    rows = np.searchsorted(forecast.sections, sections).clip(max=len(forecast.starts) - 1)
-    known = forecast.sections[rows] == sections
-    for (option, done), lines in works.groupby(["option", "year"]).indices.items():
-        if (effect := response.effects[option]).share:
-            at = rows[lines[known[lines]]]
-            course = effect.course(partial(untreated, forecast, at), response.new, int(done), year)
-            z[:, at] = np.minimum(z[:, at], course)
-    return z
+def treated(
+    forecast: Forecast, response: Response, works: pd.DataFrame, rows: slice, years: Sequence[int]
+) -> np.ndarray:
+    """[year, level, row] after `works`: `section, year` and `option`, the treatment's place in the catalogue.
+
+    Works from before the forecast's first year are either in it already, or were never done.
+    """
+    sections = forecast.sections[rows]
+    works = works[works["year"].between(forecast.years[0], max(years)) & works["section"].isin(sections)]
+    span = range(int(works["year"].to_numpy().min(initial=min(years))), max(years) + 1)
+    z = np.stack([untreated(forecast, rows, year) for year in span])
+    row = np.searchsorted(sections, works["section"])
+    for (year, option), lines in sorted(works.groupby(["year", "option"]).indices.items()):
+        course = z[year - span[0] :].take(row[lines], axis=-1)
+        response.effects[option].apply(course, response.new, 0)
+        z[year - span[0] :, :, row[lines]] = course
+    return np.asarray(z[np.subtract(years, span[0])])
+
+
+def _batches(forecast: Forecast) -> list[slice]:
+    return [slice(start, start + _ROWS_AT_ONCE) for start in range(0, len(forecast.starts), _ROWS_AT_ONCE)]
 
 
 def under_works(forecast: Forecast, response: Response, works: pd.DataFrame, years: Sequence[int]) -> Forecast:
     """The forecast for these years, and that of the latest survey, if `works` are done."""
     indicator, held = forecast.indicator, tuple(sorted({forecast.years[0], *years}))
-    grid = [from_working(indicator, treated(forecast, response, works, year))[:: indicator.sign] for year in held]
-    return replace(forecast, years=held, grid=np.stack(grid).astype("float32"))
+    grid = np.empty((len(held), *forecast.grid.shape[1:]), dtype="float32")
+    for rows in _batches(forecast):
+        grid[:, :, rows] = from_working(indicator, treated(forecast, response, works, rows, held))[:, :: indicator.sign]
+    return replace(forecast, years=held, grid=grid)
 
 
 def network_condition(
-    rated: Sequence[Rated], works: pd.DataFrame, year: int, length_m: np.ndarray, repair_cost: np.ndarray
-) -> dict[str, float]:
-    """The mean score and the good and poor shares, by length, and the backlog: the expected cost of repairing
-    every section that has an indicator past its limit."""
-    score, good, poor = np.full((3, len(rated), len(length_m)), np.nan, dtype="float32")
-    for place, each in enumerate(rated):
-        z, sections = treated(each.forecast, each.response, works, year), each.forecast.sections
-        score[place, sections] = each.scale.expected(z[POINTS])
-        good[place, sections] = 1 - chance_above(z, each.edges[0])
-        poor[place, sections] = chance_above(z, each.edges[1])
-    counts = np.isfinite(score).sum(axis=0)
-    known = counts > 0
-    weights = length_m[known] / length_m[known].sum()
-    good_share, poor_share = (float((chance[known] * weights).sum()) for chance in overall(good, poor))
-    return {
-        "score": float((np.nansum(score, axis=0)[known] / counts[known] * weights).sum()),
-        "good": good_share,
-        "fair": max(1 - good_share - poor_share, 0.0),
-        "poor": poor_share,
-        "backlog": float(((1 - np.nanprod(1 - poor, axis=0)) * repair_cost).sum()),
-    }
+    rated: Sequence[Rated],
+    works: pd.DataFrame,
+    years: Sequence[int],
+    length_m: np.ndarray,
+    repair_cost: np.ndarray,
+    progress: Progress = SILENT,
+) -> pd.DataFrame:
+    """By year: the mean `score`, the `good`, `fair` and `poor` shares of the length, and the `backlog`, which is the
+    expected cost of repairing every section that has an indicator past its limit."""
+    sums, scales = np.zeros((5, len(years))), [each.scale for each in rated]
+    for start in range(0, len(length_m), _ROWS_AT_ONCE):
+        progress.report(start / len(length_m), "Adding up the network")
+        length, cost = length_m[start : start + _ROWS_AT_ONCE], repair_cost[start : start + _ROWS_AT_ONCE]
+        own = works[works["section"].between(start, start + len(length) - 1)]
+        scores, goods, poors = np.full((3, len(years), len(rated), len(length)), np.nan, dtype="float32")
+        for place, (each, scale) in enumerate(zip(rated, scales, strict=True)):
+            rows = slice(*np.searchsorted(each.forecast.sections, (start, start + len(length))))
+            at, (good, limit) = each.forecast.sections[rows] - start, each.edges[:, rows]
+            for number, z in enumerate(treated(each.forecast, each.response, own, rows, years)):
+                scores[number, place, at] = scale[rows].expected(z[POINTS])
+                goods[number, place, at], poors[number, place, at] = 1 - chance_above(z, good), chance_above(z, limit)
+        for number, (score, good, poor) in enumerate(zip(scores, goods, poors, strict=True)):
+            counts = np.isfinite(score).sum(axis=0)
+            by_length = counts > 0, np.nansum(score, axis=0) / counts.clip(1), *overall(good, poor)
+            sums[:4, number] += [np.nansum(figure * length) for figure in by_length]
+            sums[4, number] += ((1 - np.nanprod(1 - poor, axis=0)) * cost).sum()
+    score, good, poor = sums[1:4] / sums[0]
+    figures = {"score": score, "good": good, "fair": (1 - good - poor).clip(0), "poor": poor, "backlog": sums[4]}
+    return pd.DataFrame(figures, index=list(years))

@@ -1,12 +1,13 @@
-"""What would become of some stretches under each treatment in each year: the one model that scores every plan.
+"""What would become of some stretches under any works: the one model that scores every plan.
 
 A "work" is a treatment in a year, coded as year × the number of treatments + option. A "path" is a row of works,
-padded with NOTHING.
+padded with NOTHING. A "course" is [indicator, year, point of the spread, road] on the working scale, NaN where the
+road lacks the indicator; its years run on through those of the residual value.
 """
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cached_property
 
 import numpy as np
 
@@ -15,45 +16,64 @@ from pavedesk.analysis.programme.problem import Problem
 from pavedesk.analysis.programme.score import AS_NEW, MEDIAN_POINT, POINTS, Scale
 from pavedesk.features.scale import to_working
 
-NOTHING = -1  # the last entry along an axis of works is doing nothing
+NOTHING = -1
 
 # The residual value is the gain in the twelve years after the last. Four of them each stand for three.
 RESIDUAL_YEARS = 12
 _RESIDUAL_STEP = 3
-_CELLS_AT_ONCE = 4_000_000
+_CELLS_AT_ONCE = 40_000_000
 
 
 @dataclass(frozen=True, eq=False)
 class Courses:
-    """The first axis is the stretch. Years run one past the programme's last, so that any work can be delayed."""
+    """A "row" is a place in `stretches`. Works run a year past the programme's last, so that any can be delayed."""
 
     problem: Problem
     stretches: np.ndarray
-    scale: Scale  # [stretch, indicator]
-    gain: np.ndarray  # [stretch, work, indicator and year]: discounted and weighted, so that it sums to benefit
-    median: np.ndarray  # [stretch, work, year, indicator] on the working scale; NaN where not rated
-    cost: np.ndarray  # [stretch, work]
-    allowed: np.ndarray  # [stretch, year, option]: by pavement type, past works and the engineer's choices
-    pinned: np.ndarray  # [stretch, slot]: the path of pinned and committed works
+    alone: np.ndarray  # the course with no works
+    scale: Scale  # [row, indicator]
+    weight: np.ndarray  # of each indicator's score: kilometres weighted for traffic, shared among the indicators
+    cost: np.ndarray  # [row, work]; NOTHING costs 0
+    allowed: np.ndarray  # [row, year, option]: by pavement type, past works and the engineer's choices
+    pinned: np.ndarray  # [row, slot]: the path of pinned and committed works
 
     @property
     def options(self) -> int:
         return len(self.problem.catalogue.treatments)
 
-    def benefit(self, rows: np.ndarray, paths: np.ndarray) -> np.ndarray:
-        """Where works overlap, the one that leaves an indicator best counts."""
-        gain = self.gain[rows, paths[:, 0]]
-        for slot in range(1, paths.shape[1]):
-            more = np.flatnonzero(paths[:, slot] != NOTHING)
-            gain[more] = np.maximum(gain[more], self.gain[rows[more], paths[more, slot]])
-        return np.asarray(gain.sum(axis=1, dtype="float64"))
+    def treat(self, course: np.ndarray, work: int) -> np.ndarray:
+        """Change `course` for a work that comes after all that it already holds."""
+        for z, each in zip(course, self.problem.rated, strict=True):
+            each.response.effects[work % self.options].apply(z, each.response.new, work // self.options)
+        return course
 
-    def condition(self, rows: np.ndarray, paths: np.ndarray, year: np.ndarray | int) -> np.ndarray:
-        """[row, indicator]: the median forecast that works of `year` would find."""
-        z = self.median[rows, NOTHING, year]
-        for works in paths.T:
-            z = np.minimum(z, self.median[rows, np.where(works // self.options < year, works, NOTHING), year])
-        return np.asarray(z)
+    def after(self, course: np.ndarray, paths: np.ndarray) -> np.ndarray:
+        """A copy of `course` in which each road has had its path."""
+        course = course.copy()
+        for work in np.unique(paths[paths != NOTHING]).tolist():
+            roads = np.flatnonzero((paths == work).any(axis=1))
+            course[..., roads] = self.treat(course.take(roads, axis=-1), work)
+        return course
+
+    def gains(self, rows: np.ndarray, course: np.ndarray) -> np.ndarray:
+        """[indicator, road]: the benefit of a course."""
+        years, worth = self._counted
+        gains = np.zeros((len(course), len(rows)))
+        for place, z in enumerate(course):
+            gain = self.scale[rows, place].expected(z[years]) - self._scores_alone[place][:, rows]
+            gains[place] = (worth[:, None] * np.fmax(gain, 0)).sum(axis=0)
+        return np.asarray(gains * self.weight[rows])
+
+    @cached_property
+    def _counted(self) -> tuple[np.ndarray, np.ndarray]:
+        span, worth = len(self.problem.years), self.problem.settings.present_worth
+        later = np.arange(span, span + RESIDUAL_YEARS).reshape(-1, _RESIDUAL_STEP)
+        years = np.append(np.arange(span), later[:, _RESIDUAL_STEP // 2])
+        return years, np.append(worth(np.arange(span)), worth(later).sum(axis=1))
+
+    @cached_property
+    def _scores_alone(self) -> list[np.ndarray]:
+        return [self.scale[:, place].expected(z[self._counted[0]]) for place, z in enumerate(self.alone)]
 
     def scores(self, rows: np.ndarray, z: np.ndarray) -> np.ndarray:
         return np.nan_to_num(self.scale[rows].score(z), nan=AS_NEW)
@@ -73,67 +93,47 @@ class Courses:
                     met[:, option] &= ~((z[:, place] < best) | (z[:, place] > last))
         return np.asarray(met)
 
-    def open_to(self, rows: np.ndarray, paths: np.ndarray, year: np.ndarray | int) -> tuple[np.ndarray, np.ndarray]:
-        """[row, option]: what may follow the path's earlier works in `year`; and the condition that it would find."""
-        z = self.condition(rows, paths, year)
+    def open_to(self, rows: np.ndarray, paths: np.ndarray, year: np.ndarray | int, z: np.ndarray) -> np.ndarray:
+        """[road, option]: what may follow the path's earlier works in `year`, when the condition is `z`."""
         possible = self.allowed[rows, year] & self.triggered(rows, z)
         waits = self.problem.catalogue.waits
         for works in paths.T:
             done, option = np.divmod(works, self.options)
             possible &= ((works == NOTHING) | (done >= year))[:, None] | ((year - done)[:, None] >= waits[option])
-        return possible, z
+        return np.asarray(possible)
+
+
+def found(course: np.ndarray, year: np.ndarray | int, roads: np.ndarray | None = None) -> np.ndarray:
+    """[road, indicator]: the median condition in a year, on which triggers are judged."""
+    roads = np.arange(course.shape[-1]) if roads is None else roads
+    return np.asarray(course[:, year, MEDIAN_POINT, roads].T)
 
 
 def courses_of(problem: Problem) -> Iterator[tuple[float, Courses]]:
     """All stretches, a batch at a time, each with the share that came before it."""
     count, span = len(problem.stretches), len(problem.years)
-    cells = len(problem.catalogue.treatments) * (span + 1) * len(problem.rated) * (span + 4)
-    size = int(np.clip(_CELLS_AT_ONCE // cells, 64, 2048))
+    cells = len(problem.rated) * (span + RESIDUAL_YEARS) * len(POINTS)
+    size = int(np.clip(_CELLS_AT_ONCE // (cells * max(span, 5) ** max(problem.settings.most_works - 1, 2)), 16, 4096))
     for start in range(0, count, size):
         yield start / count, _courses(problem, np.arange(start, min(start + size, count)))
 
 
 def _courses(problem: Problem, stretches: np.ndarray) -> Courses:
-    span, options, count = len(problem.years), len(problem.catalogue.treatments), len(stretches)
+    options = len(problem.catalogue.treatments)
     sections, owner = problem.stretches.members(stretches)
     starts = np.flatnonzero(np.diff(owner, prepend=-1))
-    after = np.arange(span, span + RESIDUAL_YEARS).reshape(-1, _RESIDUAL_STEP)
-    counted = [*range(span), *after[:, _RESIDUAL_STEP // 2].tolist()]
-    worth = np.append(
-        problem.settings.present_worth(np.arange(span)), problem.settings.present_worth(after).sum(axis=1)
-    )
-
-    works, indicators = (span + 1) * options + 1, len(problem.rated)
-    gain = np.zeros((works, indicators, len(counted), count), dtype="float32")
-    median = np.empty((works, span + 1, indicators, count), dtype="float32")
-    scales = [
-        _follow(problem, each, sections, starts, counted, gain[:, place], median[:, :, place])
-        for place, each in enumerate(problem.rated)
-    ]
+    courses, scales = zip(*(_left_alone(problem, each, sections, starts) for each in problem.rated), strict=True)
     scale = Scale(*(np.stack([getattr(s, edge) for s in scales], axis=1) for edge in ("new", "good", "limit")))
-    # A stretch's score is the mean of those of its indicators.
     weight = np.add.reduceat(problem.weights[sections], starts) / np.isfinite(scale.limit).sum(axis=1).clip(1)
-    gain *= (worth[:, None] * weight).astype("float32")
-
-    cost = np.zeros((count, works))
-    for work in range(works - 1):
+    cost = np.zeros((len(stretches), (len(problem.years) + 1) * options + 1))
+    for work in range(cost.shape[1] - 1):
         cost[:, work] = np.add.reduceat(problem.cost(sections, work % options, work // options), starts)
-    allowed, pinned = _allowed(problem, sections, starts)
-    gain = np.ascontiguousarray(gain.reshape(works, -1, count).transpose(2, 0, 1))
-    return Courses(problem, stretches, scale, gain, median.transpose(3, 0, 1, 2), cost, allowed, pinned)
+    return Courses(problem, stretches, np.stack(courses), scale, weight, cost, *_allowed(problem, sections, starts))
 
 
-def _follow(
-    problem: Problem,
-    rated: Rated,
-    sections: np.ndarray,
-    starts: np.ndarray,
-    counted: list[int],
-    gain: np.ndarray,
-    median: np.ndarray,
-) -> Scale:
-    """Write one indicator's gain in score [work, counted year, stretch] and its median [work, year, stretch]."""
-    forecast, response, span = rated.forecast, rated.response, len(problem.years)
+def _left_alone(problem: Problem, rated: Rated, sections: np.ndarray, starts: np.ndarray) -> tuple[np.ndarray, Scale]:
+    """One indicator's course and scale. A stretch has the means of its sections' quantiles and limits, by length."""
+    forecast, first = rated.forecast, problem.years[0]
     rows = np.searchsorted(forecast.sections, sections).clip(max=len(forecast.starts) - 1)
     known = (forecast.sections[rows] == sections) & np.isfinite(rated.edges[1, rows])
     length = np.where(known, problem.roads.length_m[sections], 0)
@@ -143,24 +143,9 @@ def _follow(
             sums = np.add.reduceat(np.where(known, values, 0) * length, starts, axis=-1)
             return np.asarray(sums / np.add.reduceat(length, starts), dtype="float32")
 
-    @cache
-    def left_alone(year: int) -> np.ndarray:
-        return mean(untreated(forecast, rows, problem.years[0] + year)[POINTS])
-
-    scale = Scale.of(response.new, *mean(rated.edges[:, rows]))
-    scores = {year: scale.expected(left_alone(year)) for year in counted}
-    median[:] = [left_alone(year)[MEDIAN_POINT] for year in range(span + 1)]
-    for work in range(len(gain) - 1):
-        done, option = divmod(work, len(response.effects))
-        if not (effect := response.effects[option]).share:
-            continue
-        for year in sorted(year for year in {*counted, span} if year >= done):
-            z = effect.course(left_alone, response.new, done, year)
-            if year <= span:
-                median[work, year] = z[MEDIAN_POINT]
-            if year in scores:
-                gain[work, counted.index(year)] = np.fmax(scale.expected(z) - scores[year], 0)
-    return scale
+    years = range(first, first + len(problem.years) + RESIDUAL_YEARS)
+    course = np.stack([mean(untreated(forecast, rows, year)[POINTS]) for year in years])
+    return course, Scale.of(rated.response.new, *mean(rated.edges[:, rows]))
 
 
 def _allowed(problem: Problem, sections: np.ndarray, starts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -1,6 +1,5 @@
 """What each treatment does to each indicator: as the agency's own works show it, or else as the catalogue assumes."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -23,19 +22,19 @@ class Effect:
     source: str = ASSUMED
     measured: bool = False
 
-    def course(self, untreated: Callable[[int], np.ndarray], new: float, done: int, year: int) -> np.ndarray:
-        """The condition in `year` after works in the year `done`, on the working scale, quantile by quantile.
+    def apply(self, z: np.ndarray, new: float, done: int) -> None:
+        """Change a road's course [year, quantile, road], on the working scale, for works in the year `done`.
 
-        The road wears evenly back to its old condition over the treatment's life, and from there follows its own
-        forecast, that many years late. It is never worse than if it had been left alone.
+        The road wears evenly back to its old condition over the treatment's life, and from there follows its old
+        course, that many years late. It is never worse than it would have been.
         """
         if not self.share:
-            return untreated(year)
-        if (age := year - done) > self.life:
-            return np.asarray(np.minimum(untreated(year - self.life), untreated(year)))
-        before = untreated(done)
-        removed = self.share * (1 - age / self.life) * np.maximum(before - new, 0)
-        return np.asarray(np.minimum(before - removed, untreated(year)))
+            return
+        ahead, life = z[done:], self.life
+        removed = self.share * (1 - np.arange(min(life + 1, len(ahead)), dtype=z.dtype) / life)
+        wearing = ahead[0] - removed[:, None, None] * np.maximum(ahead[0] - new, 0)
+        ahead[life + 1 :] = np.minimum(ahead[1:-life], ahead[life + 1 :])
+        ahead[: life + 1] = np.minimum(wearing, ahead[: life + 1])
 
 
 def effects_on(network: Network, indicator: str, new: float, good: float, catalogue: Catalogue) -> tuple[Effect, ...]:

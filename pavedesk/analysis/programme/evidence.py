@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from pavedesk.analysis.programme.courses import NOTHING, Courses, courses_of
+from pavedesk.analysis.programme.courses import NOTHING, Courses, courses_of, found
 from pavedesk.analysis.programme.menu import Menu
 from pavedesk.analysis.programme.problem import Problem
 from pavedesk.domain.progress import Progress
@@ -37,7 +37,7 @@ def evidence_for(problem: Problem, menu: Menu, plan: np.ndarray, progress: Progr
         works.append(table)
         figures.append(by_option)
         rows = np.arange(len(paths))
-        alone = [courses.median[:, NOTHING, year] for year in range(len(problem.years))]
+        alone = [found(courses.alone, year) for year in range(len(problem.years))]
         due.append((np.any([courses.triggered(rows, z) for z in alone], axis=0) & suits[courses.stretches]).any(axis=1))
         score.append(courses.scores(rows, alone[-1]).min(axis=1))
     return Evidence(
@@ -54,37 +54,35 @@ def _weighed(courses: Courses, paths: np.ndarray, suits: np.ndarray) -> tuple[pd
     work, line = paths[rows, slot], np.arange(len(rows))
     year, option = np.divmod(work, options)
     earlier = np.where(paths[rows] // options < year[:, None], paths[rows], NOTHING)
-    base = courses.benefit(rows, earlier)
+    course = courses.after(courses.alone.take(rows, axis=-1), earlier)
+    base, last_year = courses.gains(rows, course), (year - 1).clip(0)
 
     def added(works: np.ndarray) -> np.ndarray:
-        return np.asarray(courses.benefit(rows, np.column_stack([earlier, works])) - base)
+        return np.asarray(courses.gains(rows, courses.after(course, works[:, None])) - base)
 
-    is_open, z = courses.open_to(rows, earlier, year)
-    scores, last_year = courses.scores(rows, z), (year - 1).clip(0)
-    every = year[:, None] * options + np.arange(options)
-    indicators = len(courses.problem.rated)
-    by_indicator = courses.gain[rows, work].reshape(len(rows), indicators, courses.gain.shape[2] // indicators)
+    z, z_before, gains = found(course, year), found(course, last_year), added(work)
+    scores, every = courses.scores(rows, z), year[:, None] * options + np.arange(options)
     table = pd.DataFrame(
         {
             "stretch": courses.stretches[rows],
             "year": year,
             "option": option,
-            "benefit": added(work),
-            "benefit_later": added(work + options),
-            "benefit_sooner": added(last_year * options + option),
+            "benefit": gains.sum(axis=0),
+            "benefit_later": added(work + options).sum(axis=0),
+            "benefit_sooner": added(last_year * options + option).sum(axis=0),
             "score": np.where(np.isnan(z).all(axis=1), np.nan, scores.min(axis=1)),
             "worst": scores.argmin(axis=1),
-            "aim": by_indicator.sum(axis=2).argmax(axis=1),
+            "aim": gains.argmax(axis=0),
             "again": (earlier != NOTHING).any(axis=1),
-            "was_due": courses.triggered(rows, courses.condition(rows, earlier, last_year))[line, option],
-            "was_open": courses.open_to(rows, earlier, last_year)[0][line, option],
+            "was_due": courses.triggered(rows, z_before)[line, option],
+            "was_open": courses.open_to(rows, earlier, last_year, z_before)[line, option],
         }
     )
     figures = {
-        "open": is_open,
-        "benefit": np.column_stack([added(works) for works in every.T]),
+        "open": courses.open_to(rows, earlier, year, z),
+        "benefit": np.column_stack([added(works).sum(axis=0) for works in every.T]),
         "cost": courses.cost[rows[:, None], every],
-        "due_later": courses.triggered(rows, courses.condition(rows, earlier, year + 1)) & suits[rows],
+        "due_later": courses.triggered(rows, found(course, year + 1)) & suits[rows],
         "cost_later": courses.cost[rows[:, None], every + options],
     }
     return table, pd.concat({name: pd.DataFrame(values) for name, values in figures.items()}, axis=1)

@@ -5,13 +5,6 @@ from functools import cached_property
 
 import numpy as np
 
-from pavedesk.analysis.programme.courses import NOTHING, Courses, courses_of
-from pavedesk.analysis.programme.problem import Problem
-from pavedesk.domain.errors import Refusal
-from pavedesk.domain.progress import SILENT, Progress
-
-MOST_STRATEGIES = 40_000_000
-
 
 @dataclass(frozen=True, eq=False)
 class Menu:
@@ -69,60 +62,3 @@ def best_of(group: np.ndarray, values: np.ndarray, starts: np.ndarray | None = N
     starts = np.flatnonzero(np.diff(group, prepend=-1)) if starts is None else starts
     best = np.flatnonzero(values == np.maximum.reduceat(values, starts).repeat(np.diff(starts, append=len(group))))
     return best[np.diff(group[best], prepend=-1) != 0]
-
-
-def menu_of(problem: Problem, progress: Progress = SILENT) -> Menu:
-    parts, count = [], 0
-    for done, courses in courses_of(problem):
-        progress.report(done, "Weighing treatments")
-        parts.append(_strategies(courses, count))
-        count += len(parts[-1])
-        if count * len(problem.stretches) / (courses.stretches[-1] + 1) > MOST_STRATEGIES:
-            raise _too_many()
-    if not parts:
-        raise Refusal("No section can be planned. Shorten the least length of a project, or allow old surveys.")
-    return Menu(*(np.concatenate([getattr(part, f.name) for part in parts], axis=-1) for f in fields(Menu)))
-
-
-def _too_many() -> Refusal:
-    return Refusal(
-        f"There are more ways to treat these roads than the limit of {MOST_STRATEGIES:,}. Plan fewer years, allow "
-        "fewer works on one road, or make projects longer."
-    )
-
-
-def _strategies(courses: Courses, offset: int) -> Menu:
-    """Grow the strategies year by year: each may take one more work wherever that is open to it and adds benefit."""
-    problem, options, pins = courses.problem, courses.options, courses.pinned.shape[1]
-    most = problem.settings.most_works
-    row = parent = np.arange(len(courses.stretches))
-    paths = np.hstack([courses.pinned, np.full((len(row), most), NOTHING, dtype="int16")])
-    benefit, score = courses.benefit(row, paths), np.zeros(len(row), dtype="float32")
-    for year in range(len(problem.years)):
-        used = (paths[:, pins:] != NOTHING).sum(axis=1)
-        growing = np.flatnonzero((used < most) & courses.allowed[:, year].any(axis=1)[row])
-        possible, z = courses.open_to(row[growing], paths[growing, : pins + most - 1], year)
-        line, option = np.nonzero(possible)
-        if len(line) > MOST_STRATEGIES / 8:
-            raise _too_many()
-        source = growing[line]
-        longer = paths[source]
-        longer[np.arange(len(source)), pins + used[source]] = year * options + option
-        gained = courses.benefit(row[source], longer)
-        adds = gained > benefit[source]
-        found = courses.scores(row[growing], z).min(axis=1)[line]
-        row, parent, paths, benefit, score = (
-            np.concatenate([old, new[adds]])
-            for old, new in ((row, row[source]), (parent, source), (paths, longer), (benefit, gained), (score, found))
-        )
-    order = np.argsort(row, kind="stable")
-    row, works = row[order], np.ascontiguousarray(paths[order, pins:].T)
-    return Menu(
-        courses.stretches[row].astype("int32"),
-        benefit[order],
-        (np.argsort(order)[parent[order]] + offset).astype("int32"),
-        score[order],
-        np.where(works == NOTHING, NOTHING, works % options).astype("int8"),
-        (works // options).clip(0).astype("int8"),
-        courses.cost[row, works],
-    )

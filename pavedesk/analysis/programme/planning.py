@@ -1,19 +1,22 @@
 """From a problem to a programme, by any of the methods."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import pandas as pd
 
 from pavedesk.analysis.programme.condition import network_condition
 from pavedesk.analysis.programme.evidence import evidence_for
-from pavedesk.analysis.programme.menu import Menu, menu_of
+from pavedesk.analysis.programme.menu import Menu
 from pavedesk.analysis.programme.optimal import optimal
 from pavedesk.analysis.programme.problem import Problem
 from pavedesk.analysis.programme.programme import Gaps, Programme
 from pavedesk.analysis.programme.projects import ranked
 from pavedesk.analysis.programme.reasons import why_not
 from pavedesk.analysis.programme.rules import benefit_cost, worst_first
+from pavedesk.analysis.programme.strategies import menu_of
 from pavedesk.domain.errors import Refusal
-from pavedesk.domain.progress import SILENT, Part, Progress
+from pavedesk.domain.progress import SILENT, Part, Progress, share
 
 
 def free_money(problem: Problem) -> np.ndarray:
@@ -48,9 +51,11 @@ def solved(
     return solution.plan, solution.upper_bound
 
 
-def condition_in(problem: Problem, works: pd.DataFrame, year: int) -> dict[str, float]:
+def condition_in(
+    problem: Problem, works: pd.DataFrame, years: Sequence[int], progress: Progress = SILENT
+) -> pd.DataFrame:
     """`works` has `section, option` and the calendar `year`."""
-    return network_condition(problem.rated, works, year, problem.roads.length_m, problem.repair_cost)
+    return network_condition(problem.rated, works, years, problem.roads.length_m, problem.repair_cost, progress)
 
 
 def plan_programme(problem: Problem, progress: Progress = SILENT) -> Programme:
@@ -77,17 +82,14 @@ def plan_programme(problem: Problem, progress: Progress = SILENT) -> Programme:
 
 def _by_year(problem: Problem, projects: pd.DataFrame, works: pd.DataFrame, progress: Progress) -> pd.DataFrame:
     works = works[["year", "option"]].assign(section=problem.network.positions(works["section_id"]))
-    rows = []
-    for number, year in enumerate(problem.years):
-        progress.report(number / len(problem.years), "Adding up the network")
-        own = projects[projects["year"] == year]
-        alone = {f"{name}_untreated": value for name, value in condition_in(problem, works[:0], year).items()}
-        money = {"budget": problem.settings.yearly_budgets[number], "committed": problem.committed[number]}
-        done = {"cost": own["cost"].sum(), "projects": len(own), "length_m": own["length_m"].sum()}
-        rows.append({"year": year, **money, **done, **condition_in(problem, works, year), **alone})
-    today = condition_in(problem, works[:0], surveyed := problem.network.latest_year)
-    start = {"year": surveyed, **today, **{f"{name}_untreated": value for name, value in today.items()}}
-    return pd.DataFrame([start, *rows], columns=list(rows[0]))
+    years, surveyed = problem.years, problem.network.latest_year
+    alone = condition_in(problem, works[:0], [surveyed, *years], share(progress, 0, 2))
+    sums = {"cost": ("cost", "sum"), "projects": ("cost", "size"), "length_m": ("length_m", "sum")}
+    planned = projects.groupby("year").agg(**sums).reindex(years, fill_value=0)
+    planned = planned.assign(budget=problem.settings.yearly_budgets, committed=problem.committed)
+    planned = planned.join(condition_in(problem, works, years, share(progress, 1, 2)))
+    table = pd.concat([alone[:1], planned]).rename_axis("year").reset_index()
+    return table.join(alone.add_suffix("_untreated").reset_index(drop=True))
 
 
 def _gaps(problem: Problem) -> Gaps:

@@ -58,7 +58,7 @@ def ranked(problem: Problem, evidence: Evidence) -> tuple[pd.DataFrame, pd.DataF
     kept = [
         *("rank", "year", "project_id", *PLACE, "sections", "length_m", "treatment", "treatment_class", "cost"),
         *("benefit", "value", "score", "indicator", "delay_benefit", "delay_cost", "status", "old_survey", "short"),
-        *("why_this", "why_now", "delay", "caution"),
+        *("why_this", "why_now", "delay", "caution", "reason"),
     ]
     return projects[kept].reset_index(drop=True), rows[[*WORKS_COLUMNS, "option"]].reset_index(drop=True)
 

@@ -134,7 +134,7 @@ def _idle_reasons(
     money = settings.yearly_budgets - problem.committed
     singles = np.flatnonzero(menu.parent == menu.nothing[menu.stretch])
     singles = singles[menu.cost[0, singles] > 0]
-    value = 1000 * menu.benefit[singles] / menu.cost[0, singles]
+    value = 1000 * (menu.benefit[singles] - menu.benefit[menu.parent[singles]]) / menu.cost[0, singles]
     # A work that no year can pay for is named only where there is no other.
     best = best_of(menu.stretch[singles], np.where(menu.cost[0, singles] <= money[menu.year[0, singles]], value, -1))
     offers = pd.DataFrame(

@@ -51,7 +51,7 @@ class Scale:
         new = np.minimum(new, good - (limit - good) / 4)
         return cls(*(np.asarray(edge, dtype="float32") for edge in (new, good, limit)))
 
-    def __getitem__(self, rows: np.ndarray | slice | tuple[slice, int]) -> "Scale":
+    def __getitem__(self, rows: np.ndarray | slice | tuple[np.ndarray | slice, int]) -> "Scale":
         return Scale(self.new[rows], self.good[rows], self.limit[rows])
 
     def score(self, z: np.ndarray) -> np.ndarray:
@@ -61,9 +61,16 @@ class Scale:
         lost += AT_LIMIT * ((z - self.limit) / (_POOR_WIDTH * fair)).clip(0, 1)
         return np.asarray(AS_NEW - lost)
 
+    def level(self, score: float) -> np.ndarray:
+        """Where each row has that score, on the working scale."""
+        scores = (0, AT_LIMIT, AT_GOOD, AS_NEW)
+        edges = (self.limit + _POOR_WIDTH * (self.limit - self.good), self.limit, self.good, self.new)
+        shares = [float(np.interp(score, scores, corner)) for corner in np.eye(len(scores))]
+        return np.asarray(sum(share * edge for share, edge in zip(shares, edges, strict=True)))
+
     def expected(self, points: np.ndarray) -> np.ndarray:
-        """The mean score over a forecast's spread, from [point, row]."""
-        return np.asarray((POINT_WEIGHTS[:, None] * self.score(points)).sum(axis=0))
+        """The mean score over a forecast's spread, from [..., point, row]."""
+        return np.asarray((POINT_WEIGHTS[:, None] * self.score(points)).sum(axis=-2))
 
 
 def condition_word(score: float) -> str:

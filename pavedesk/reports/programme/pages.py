@@ -10,7 +10,7 @@ from pavedesk.reports.workbook import INK, Sheet
 
 _DOTS = 10  # to a point, so that small text is spaced evenly
 _MARGIN, _FOOT = 42 * _DOTS, 18 * _DOTS
-_PAD = 3 * _DOTS
+_PAD = 3.5 * _DOTS
 _TEXT, _MUTED, _RULE, _CAUTION = "#22262b", "#5d6670", "#d9dde3", "#fdf3dc"
 _LEFT, _RIGHT = (
     side.value | Qt.TextFlag.TextWordWrap.value for side in (Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignRight)

@@ -65,16 +65,12 @@ def document(report: Report, sketch: Sketch) -> bytes:
 
 def _add_projects(pages: Pages, report: Report) -> None:
     sheet = sheets.project_sheet(report.programme, report.units, report.done)
-    columns = [column for column in sheet.columns if column.key not in ("year", *sheets.REASONS)]
+    columns = [column for column in sheet.columns if column.key not in ("year", "reason")]
     years = sheet.table.groupby("year")
     each = len(sheet.table) if len(sheet.table) <= MOST_LISTED else MOST_LISTED // years.ngroups
     for year, projects in years:
         cost = report.programme.money(projects["cost"].sum())
-        pages.heading(f"Projects in {year}: {counted(len(projects), 'project')}, {cost}", size=11, room=70)
+        pages.heading(f"{year}: {counted(len(projects), 'project')} for {cost}", size=11, room=70)
         if len(projects) > each:
             pages.note(f"These are the first {each} by rank. The workbook lists them all.")
-        listed = projects[:each]
-        remarks = [
-            " ".join(filter(None, texts)) for texts in listed[[*sheets.REASONS, "caution"]].itertuples(index=False)
-        ]
-        pages.table(replace(sheet, table=listed, columns=columns), remarks)
+        pages.table(replace(sheet, table=projects[:each], columns=columns), projects["reason"][:each].tolist())

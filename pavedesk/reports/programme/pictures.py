@@ -2,6 +2,7 @@
 
 import sys
 from functools import partial
+from typing import Any
 
 import pyqtgraph as pg
 from PySide6.QtCore import QBuffer, QRectF, QSize, Qt
@@ -45,11 +46,7 @@ def _png(drawing: Drawing, size: tuple[int, int]) -> bytes:
     for item in canvas.scene().items():
         if hasattr(item, "setExportMode"):
             item.setExportMode(True, {"antialias": True})
-        # These pens are as wide in the picture's own pixels as they would be on a screen.
-        if isinstance(item, pg.PlotCurveItem | pg.InfiniteLine):
-            pen = pg.mkPen(item.opts["pen"] if isinstance(item, pg.PlotCurveItem) else item.pen)
-            pen.setWidthF(pen.widthF() * SHARPNESS)
-            item.setPen(pen)
+        _thicken(item)
     image = QImage(QSize(*size) * SHARPNESS, QImage.Format.Format_RGB32)
     image.setDevicePixelRatio(SHARPNESS)
     image.setDotsPerMeterX(_PER_METRE)
@@ -60,3 +57,12 @@ def _png(drawing: Drawing, size: tuple[int, int]) -> bytes:
     buffer = QBuffer()
     image.save(buffer, "PNG")  # type: ignore[call-overload]
     return bytes(buffer.data().data())
+
+
+def _thicken(item: Any) -> None:
+    """A pen's width is in the picture's own pixels, which are smaller than a screen's."""
+    line = item.item if isinstance(item, pg.ItemSample) else item
+    if isinstance(item, pg.PlotCurveItem | pg.InfiniteLine) or (line is not item and line.scene() is None):
+        pen = pg.mkPen(line.pen if isinstance(line, pg.InfiniteLine) else line.opts["pen"])
+        pen.setWidthF(pen.widthF() * SHARPNESS)
+        line.setPen(pen)

@@ -16,7 +16,6 @@ from pavedesk.reports.programme.assumptions import made_from
 from pavedesk.reports.programme.report import Report
 from pavedesk.reports.workbook import Sheet
 
-REASONS = ("why_this", "why_now", "delay")
 METHODS_NOTE = (
     "Benefit counts every year, and weighs traffic. The other figures are for the last year, by length alone."
 )
@@ -58,9 +57,7 @@ def project_sheet(programme: Programme, units: UnitSystem, done: Mapping[str, da
         _money("cost", "Cost", programme.catalogue),
         Column("value", "Benefit per 1,000", 1 if table["value"].median() >= 1 else 3),
         *filled(table, [Column("marks", "Marks")]),
-        Column("why_this", "Why this"),
-        Column("why_now", "Why now"),
-        Column("delay", "A year's delay"),
+        Column("reason", "Why this, why now, and what a year's delay costs"),
     ]
     return Sheet("Projects", table, columns)
 
@@ -77,7 +74,6 @@ def section_sheet(programme: Programme, units: UnitSystem) -> Sheet:
         Column("treatment_class", "Class"),
         _money("cost", "Cost", programme.catalogue),
         *([Column("old_survey", "Old survey")] if works["old_survey"].any() else []),
-        Column("reason", "Reason"),
     ]
     return Sheet("Sections", works, columns)
 
@@ -208,7 +204,7 @@ def effect_sheet(programme: Programme, indicators: Mapping[str, Indicator]) -> S
         Column("indicator", "Indicator"),
         Column("share", "Wear removed", percent=True),
         Column("life", "Years gained"),
-        Column("source", "Wear removed is"),
+        Column("source", "Source"),
     ]
     return Sheet("Effects", pd.DataFrame(rows, columns=[column.key for column in columns]), columns)
 

@@ -13,8 +13,8 @@ from pavedesk.reports.programme.report import CHART_SIZE, MAP_SIZE, SHARPNESS, R
 from pavedesk.reports.programme.summary import cautions, findings, headline
 from pavedesk.reports.workbook import INK, add_about, add_sheet, check_rows, new_workbook
 
-_ROW_PIXELS = 20
-_LINE_CHARACTERS = 150
+_COLUMNS, _ROW_PIXELS = 12, 20
+_LINE_CHARACTERS = 125
 _A4 = 9
 
 
@@ -54,7 +54,8 @@ def _picture_page(book: Any, name: str) -> Any:
     page.set_paper(_A4)
     page.fit_to_pages(1, 1)
     page.set_footer("&LPaveDesk&RPage &P of &N")
-    page.set_column_pixels(0, 0, max(2 * CHART_SIZE[0], MAP_SIZE[0]) + 10)
+    # One wide column would be cut off in print, and not scaled to the page.
+    page.set_column_pixels(0, _COLUMNS - 1, max(2 * CHART_SIZE[0], MAP_SIZE[0]) // _COLUMNS + 1)
     return page
 
 
@@ -70,7 +71,9 @@ def _add_summary(book: Any, report: Report, drawn: dict[str, bytes]) -> None:
     for row, (text, style) in enumerate(lines):
         size = style.get("font_size", 11)
         page.set_row(row, 1.4 * size * math.ceil(len(text) * size / 11 / _LINE_CHARACTERS) + 6)
-        page.write_string(row, 0, text, book.add_format({"text_wrap": True, "valign": "vcenter", **style}))
+        look = book.add_format({"text_wrap": True, "valign": "vcenter", **style})
+        page.merge_range(row, 0, row, _COLUMNS - 1, "", look)
+        page.write_string(row, 0, text, look)
     for number, name in enumerate(name for name in drawn if name != "map"):
         row = len(lines) + 1 + number // 2 * (CHART_SIZE[1] // _ROW_PIXELS + 1)
         _place(page, row, number % 2 * CHART_SIZE[0], f"Chart of {name}", drawn[name])

@@ -27,7 +27,8 @@ def amount_of(text: str) -> float:
     if re.fullmatch(r"\d{1,3}(,\d{2,3})*,\d{3}(\.\d*)?[a-z]*", plain):
         plain = plain.replace(",", "")
     found = re.fullmatch(r"(\d+\.?\d*(?:e\+?\d{1,2})?)([a-z]*)", plain)
-    if not found or found[2] not in _MULTIPLES:
+    # Money has no third decimal, so 500.000 may as well be half a million.
+    if not found or found[2] not in _MULTIPLES or re.fullmatch(r"\d{1,3}\.\d{3}", plain):
         raise Refusal(f"'{text}' is no amount for a budget or a cost. Write 0 or more, such as 2500000 or 2.5M.")
     return round(float(found[1]) * _MULTIPLES[found[2]], 2)
 

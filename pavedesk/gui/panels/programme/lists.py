@@ -15,12 +15,12 @@ from pavedesk.gui.widgets.chart import Chart
 from pavedesk.gui.widgets.layout import boxed, column, split
 from pavedesk.gui.widgets.table import Table
 from pavedesk.gui.widgets.text import fill, label, row
-from pavedesk.reports.columns import Column
-from pavedesk.reports.programme.sheets import REASONS, choice_sheet
+from pavedesk.reports.programme.sheets import choice_sheet
 from pavedesk.workspace.programme.inputs import CATALOGUE, CHOICES, remove_choices
 from pavedesk.workspace.programme.plans import project_place
 from pavedesk.workspace.slots import LIMITS, NETWORK
 
+_TOPICS = {"why_this": "Why this: ", "why_now": "Why now: ", "delay": "If it waits: ", "caution": ""}
 _BUTTONS: dict[Kind, str] = {"pin": "Pin…", "commit": "Commit…", "defer": "Defer…", "exclude": "Exclude…"}
 
 
@@ -50,14 +50,10 @@ class ProjectsTab(QWidget):
     def display(self, view: View) -> None:
         self._view, before = view, self.table.model.table
         # The budget study arrives after the list, and must not take the engineer's selection away.
-        if not before.equals(view.projects.table) or list(self.table.model.columns) != self._columns(view):
-            self.table.set_table(view.projects.table, self._columns(view))
+        if not before.equals(view.projects.table) or self.table.model.columns != view.projects.columns:
+            self.table.set_table(view.projects.table, view.projects.columns)
         fill(self.indicator, {name: forecast.indicator.label for name, forecast in view.forecasts.items()})
         self.indicator.setVisible(len(view.forecasts) > 1)
-
-    @staticmethod
-    def _columns(view: View) -> list[Column]:
-        return [each for each in view.projects.columns if each.key not in REASONS[1:]]
 
     def show_selection(self, view: View) -> None:
         if not self._following and not np.array_equal(self._sections(), self._session.selection):
@@ -101,8 +97,7 @@ class ProjectsTab(QWidget):
                 self.indicator.setCurrentIndex(max(self.indicator.findData(one["indicator"]), 0))
             self._explained = one["project_id"]
             title = f"{one['project_id']}: {one['treatment']} in {one['year']}"
-            topics = zip(("Why this: ", "Why now: ", "If it waits: ", ""), (*REASONS, "caution"), strict=True)
-            lines = [topic + one[key] for topic, key in topics if one[key]]
+            lines = [topic + one[key] for key, topic in _TOPICS.items() if one[key]]
         elif section is not None and len(left_out := view.left_out.table):
             lines = left_out.loc[left_out["section"] == section, "reason"].tolist()
             title = "Why this section is left out" if lines else ""

@@ -1,0 +1,83 @@
+import json
+
+import pandas as pd
+import pytest
+
+from pavedesk.cli.main import main
+from tests.programmes import forecast_road
+
+
+@pytest.fixture
+def run(workspace, tmp_path, capsys, monkeypatch):
+    forecast_road(workspace)
+    monkeypatch.chdir(tmp_path)
+
+    def command(name, *words, refused=False):
+        before = workspace.path.read_bytes()
+        assert main([name, str(workspace.path), *words, "--json"]) == 2 * refused
+        out, err = capsys.readouterr()
+        assert not refused or workspace.path.read_bytes() == before
+        return err if refused else json.loads(out)
+
+    return command
+
+
+def test_plan_writes_the_agreed_columns_and_figures(run):
+    best = run("plan", "--from", "2022", "--budget", "40000,0,200000", "--output", "plan.csv")
+    rows = pd.read_csv("plan.csv")
+    agreed = "rank year project_id section_id route direction from_m to_m treatment treatment_class cost reason"
+    assert list(rows.columns[:12]) == agreed.split()
+    assert rows["rank"].tolist() == list(range(1, len(rows) + 1))
+    assert rows.groupby("year")["cost"].sum().to_dict() == {2022: 33550, 2024: 163420}
+    rule = run("plan", "--from", "2022", "--method", "worst-first", "--output", "rule.csv")
+    assert rule["benefit"] <= best["benefit"] <= best["upper_bound"]
+    assert "upper_bound" not in rule
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        ("--budget 500,000 --output a.csv", "write one amount as 500000"),
+        ("--budget 1e6,2e6 --years 3 --output a.csv", "2 budgets for 3 years"),
+        ("--budget 1e6 --years 99 --output a.csv", "limit"),
+        ("--budget 1e6 --from 2001 --output a.csv", "latest survey"),
+        ("--budget 1e6 --output a.docx", "format"),
+        ("--budget 1e6 --output nowhere/a.csv", "cannot be written"),
+        ("--output a.csv", "no budget"),
+    ],
+)
+def test_a_refusal_names_its_cause(run, words, cause):
+    assert cause in run("plan", *words.split(), refused=True)
+
+
+def test_the_catalogue_settings_and_choices_reach_the_plan(run):
+    run("programme", "catalogue", "--currency", "EUR", "--treatment", "mill and overlay", "--cost", "10/m2")
+    run("programme", "settings", "--lanes", "1", "--lane-width", "3.5m", "--inflation", "10%")
+    run(
+        "programme",
+        "commit",
+        "--route",
+        "A1",
+        "--between",
+        "2km",
+        "3km",
+        "--year",
+        "2022",
+        "--treatment",
+        "Mill and overlay",
+    )
+    assert "in 2022 by 230 EUR" in run("plan", "--budget", "40000", "--output", "a.csv", refused=True)
+    assert "pinned or committed" in run("programme", "catalogue", "--remove", "Mill and overlay", refused=True)
+
+    run("plan", "--budget", "50000", "--years", "2", "--output", "a.csv")
+    first = pd.read_csv("a.csv").iloc[0]
+    assert "Thin overlay in 2021" in run("programme", "why", first["section_id"])["reasons"][0]
+    run("programme", "approve", "Board")
+    run("programme", "exclude", "--id", first["project_id"], "--note", "gas main")
+    assert "out of date" in run("programme", "export", "--output", "a.csv", refused=True)
+    run("plan", "--output", "a.csv")
+    assert run("programme", "compare", "--output", "changes.csv")["changes"] == {"Dropped": 1, "Unchanged": 1}
+    assert len(run("programme", "choices", "--remove", "2")["choices"]) == 1
+    assert run("programme", "done", "P2022/001", "--date", "2022-09-01")["approved"][0]["done"] == {
+        "P2022/001": "2022-09-01"
+    }

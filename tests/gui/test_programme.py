@@ -1,0 +1,86 @@
+import pandas as pd
+import pytest
+from PySide6.QtWidgets import QInputDialog
+
+from pavedesk.gui.panels.programme.catalogue_dialog import CatalogueDialog
+from pavedesk.gui.panels.programme.choice_dialog import ChoiceDialog
+from pavedesk.gui.panels.programme.settings_dialog import SettingsDialog
+from pavedesk.workspace.programme.inputs import CATALOGUE, SETTINGS
+from pavedesk.workspace.slots import PREFERENCES, Preferences
+from tests.programmes import forecast_road
+
+
+@pytest.fixture
+def window(workspace, open_window):
+    return open_window(forecast_road(workspace))
+
+
+def test_from_a_budget_to_works_that_are_done(window, panel_of, settle, save_as, tmp_path, monkeypatch):
+    panel, session = panel_of(window, "programme"), window.session
+    assert not panel.export_button.isEnabled()
+    panel.budget.setText("200k; 40,000; 40k")
+    panel.years.setValue(3)
+    panel.plan_button.click()
+    settle(window)
+    assert panel.headline.text().startswith("2 projects")
+    assert "Holding today's score" in panel.budgets.holding.text()
+
+    session.select([3])
+    assert "no treatment's trigger" in panel.projects.reason.text()
+    session.select([25])
+    assert panel.projects.table.selected()["treatment"].tolist() == ["Mill and overlay"]
+    panel.projects.table.view.selectRow(0)
+    assert session.selection.tolist() == list(range(10, 20))
+    assert "Why now" in panel.projects.reason.text()
+
+    monkeypatch.setattr(QInputDialog, "getText", lambda *_, **__: ("Board", True))
+    panel.approved.approve.click()
+    settle(window)
+    panel.projects.buttons["exclude"].click()
+    dialog = panel.findChild(ChoiceDialog)
+    dialog.note.setText("<b>bypass")
+    dialog.save()
+    settle(window)
+    assert panel.stale.isVisible()
+    assert not panel.export_button.isEnabled()
+
+    panel.stale.pressed.emit()
+    settle(window)
+    session.select([12])
+    assert panel.projects.reason.text() == "Excluded. Note: <b>bypass."
+    assert panel.approved.table.model.table["change"].tolist() == ["Dropped", "Unchanged"]
+    save_as(tmp_path / "plan.csv")
+    panel.export_button.click()
+    settle(window)
+    assert pd.read_csv(tmp_path / "plan.csv")["from_m"].min() == 2000
+
+    panel.approved.table.view.selectRow(1)
+    panel.approved.done.click()
+    settle(window)
+    assert panel.approved.table.model.table["change"].tolist() == ["Dropped", "Done"]
+    assert not window.errors
+
+
+def test_dialogs_work_in_the_users_units_and_change_only_what_was_edited(window, panel_of):
+    session = window.session
+    session.edit("Units", lambda draft: draft.put(PREFERENCES, Preferences("us")))
+    panel, before = panel_of(window, "programme"), session.snapshot.get(CATALOGUE)
+
+    dialog = CatalogueDialog(session, panel)
+    dialog.names.setCurrentRow(2)
+    assert dialog.form.cost.value() == 27_000
+    dialog.form.cost.setValue(0)
+    dialog.save()
+    assert "unit cost" in dialog.problem.text.text()
+    dialog.form.cost.setValue(160_934)
+    dialog.form.lines["iri"].effect.setValue(50)
+    dialog.save()
+    after = session.snapshot.get(CATALOGUE).treatments
+    assert (after[2].unit_cost, after[2].effects["iri"], after[2].measure) == (pytest.approx(100_000, 1e-5), 0.5, False)
+    assert after[:2] + after[3:] == before.treatments[:2] + before.treatments[3:]
+
+    dialog = SettingsDialog(session, panel)
+    dialog.numbers["inflation"].setValue(3)
+    dialog.save()
+    settings = session.snapshot.get(SETTINGS)
+    assert (settings.inflation, settings.project_length_m) == (0.03, 500)

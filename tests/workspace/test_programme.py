@@ -1,0 +1,167 @@
+import json
+from dataclasses import replace
+from datetime import date
+
+import openpyxl
+import pandas as pd
+import pytest
+
+from pavedesk.analysis.programme.choices import Choice, Place
+from pavedesk.analysis.programme.settings import Settings
+from pavedesk.domain.errors import Refusal
+from pavedesk.domain.forecast import P50
+from pavedesk.domain.progress import SILENT
+from pavedesk.importing.aligning.sectioning import Sectioning
+from pavedesk.workspace.forecasts import bring_up_to_date, forecasts
+from pavedesk.workspace.programme import approvals, plans
+from pavedesk.workspace.programme.exports import export_programme
+from pavedesk.workspace.programme.inputs import CATALOGUE, CHOICES, add_choices, amount_of, set_catalogue, set_settings
+from pavedesk.workspace.project import Workspace
+from pavedesk.workspace.sectioning import set_sectioning
+from pavedesk.workspace.slots import NETWORK
+from tests.deliveries import delivery_of, imported
+from tests.programmes import forecast_road, survey
+
+ROUTE = "=A1<b>"
+
+
+def apply(workspace, draft):
+    workspace.apply(draft.change("Test"))
+
+
+def replanned(workspace):
+    apply(workspace, plans.plan(bring_up_to_date(workspace.snapshot)))
+    return plans.current_programme(workspace.snapshot)
+
+
+@pytest.fixture
+def project(workspace):
+    forecast_road(workspace, ROUTE)
+    apply(workspace, plans.plan(set_settings(workspace.snapshot, Settings((200_000, 40_000, 40_000), years=3))))
+    return workspace
+
+
+def places(programme):
+    return programme.projects[["from_m", "to_m", "treatment"]].sort_values("from_m").to_numpy().tolist()
+
+
+def test_a_programme_is_the_same_when_read_back_and_when_made_again(project):
+    first = plans.current_programme(project.snapshot)
+    assert places(first) == [[1000, 2000, "Thin overlay"], [2000, 3000, "Mill and overlay"]]
+    reopened = Workspace.open(project.path)
+    for other in (plans.current_programme(reopened.snapshot), replanned(reopened)):
+        pd.testing.assert_frame_equal(other.works, first.works)
+        assert (other.benefit, other.responses, other.gaps) == (first.benefit, first.responses, first.gaps)
+
+
+def test_the_map_gets_the_works_and_the_condition_after_them(project):
+    assert plans.planned_works(project.snapshot)["section"].sort_values().tolist() == list(range(10, 30))
+    with_works, without = (
+        each["iri"].quantiles(2023)[P50]
+        for each in (plans.forecasts_under_programme(project.snapshot, [2023]), forecasts(project.snapshot))
+    )
+    assert with_works[:10] == pytest.approx(without[:10])
+    assert (with_works[10:] < 0.8 * without[10:]).all()
+
+
+def test_a_stale_programme_cannot_be_exported_or_approved_until_the_change_is_undone(project, tmp_path):
+    apply(project, set_catalogue(project.snapshot, replace(project.snapshot.get(CATALOGUE), currency="EUR")))
+    with pytest.raises(Refusal, match="out of date"):
+        export_programme(project.snapshot, tmp_path / "plan.csv")
+    with pytest.raises(Refusal, match="out of date"):
+        approvals.approve(project.snapshot, "Board")
+    assert not (tmp_path / "plan.csv").exists()
+    project.undo()
+    assert not plans.programme_is_stale(project.snapshot)
+
+
+def test_a_choice_survives_a_new_survey_and_new_sections(project):
+    programme = plans.current_programme(project.snapshot)
+    worst = programme.projects.loc[programme.projects["from_m"] == 2000, "project_id"].item()
+    apply(
+        project,
+        add_choices(project.snapshot, [Choice("exclude", plans.project_place(programme, worst), note="bypass")]),
+    )
+    imported(project, survey(2021, ROUTE))
+    apply(project, set_sectioning(project.snapshot, Sectioning("grid", 250), SILENT))
+    # Until it is made again, the old programme is shown on the new sections.
+    assert plans.planned_works(project.snapshot)["section"].sort_values().tolist() == list(range(4, 12))
+
+    later = replanned(project)
+    assert later.works["to_m"].max() == 2000
+    assert set(later.left_out.loc[later.left_out["from_m"] >= 2000, "reason"]) == {"Excluded. Note: bypass."}
+
+
+def test_an_approved_programme_is_frozen_compared_and_followed_up(project, tmp_path):
+    programme = plans.current_programme(project.snapshot)
+    thin, mill = programme.projects.sort_values("from_m").itertuples()
+    apply(project, approvals.approve(project.snapshot, "Board"))
+    choices = [
+        Choice("pin", plans.project_place(programme, mill.project_id), mill.year, mill.treatment),
+        Choice("defer", plans.project_place(programme, thin.project_id), thin.year + 1),
+        Choice("pin", Place(route=ROUTE, from_m=0, to_m=500), 2023, "crack SEAL"),
+    ]
+    apply(project, add_choices(project.snapshot, choices))
+    apply(project, approvals.mark_done(project.snapshot, "board", [mill.project_id], date(2021, 5, 1)))
+
+    works = project.snapshot.get(NETWORK).works
+    assert works.loc[works["source"] == "recorded", "section"].tolist() == list(range(20, 30))
+    assert [choice.kind for choice in project.snapshot.get(CHOICES)] == ["defer", "pin"]
+    later, frozen = replanned(project), approvals.approved(Workspace.open(project.path).snapshot)
+    assert later.works["to_m"].max() == 2000
+    changes = approvals.compare(project.snapshot, frozen, later)
+    assert dict(zip(changes["from_m"], changes["change"], strict=True)) == {0: "New", 1000: "Later", 2000: "Done"}
+
+    export_programme(project.snapshot, tmp_path / "board.csv", frozen)
+    rows = pd.read_csv(tmp_path / "board.csv")
+    assert rows["cost"].sum() == programme.cost
+    assert rows["made_from"].str.contains("Approved on").all()
+    with pytest.raises(Refusal, match="already marked"):
+        approvals.mark_done(project.snapshot, "Board", [mill.project_id])
+
+
+def test_a_workbook_keeps_text_as_text_and_adds_up(project, tmp_path, qapp):
+    export_programme(plans.study(project.snapshot), tmp_path / "plan.xlsx")
+    book = openpyxl.load_workbook(tmp_path / "plan.xlsx")
+    assert {"Summary", "Map", "Projects", "Other budgets", "Left out", "Assumptions"} <= set(book.sheetnames)
+    cells = [cell for sheet in book for row in sheet.iter_rows() for cell in row]
+    assert any(cell.value == ROUTE for cell in cells)
+    assert not any(cell.data_type == "f" for cell in cells)
+    rows = pd.read_excel(tmp_path / "plan.xlsx", "Sections", header=2, engine="openpyxl")
+    assert rows["Cost (USD)"].sum() == plans.current_programme(project.snapshot).cost
+    said = dict(book["Assumptions"].values)
+    assert "No section has a traffic count" in said["Traffic"]
+    assert "steady-growth" in said["Roughness: forecast"]
+
+
+@pytest.mark.parametrize("budget", [0, 200_000])
+def test_a_report_is_written_even_with_no_works(project, tmp_path, qapp, budget):
+    draft = plans.study(plans.plan(set_settings(project.snapshot, Settings((budget,), years=1))))
+    export_programme(draft, tmp_path / "plan.pdf")
+    content = (tmp_path / "plan.pdf").read_bytes()
+    assert content.startswith(b"%PDF")
+    assert content.count(b"/Subtype /Image") == 4 + (budget > 0)
+
+
+def test_geojson_has_longitude_first_and_says_what_it_cannot_place(workspace, tmp_path):
+    rows = [f"{name}, {year}-06-01, {iri}" for name in ("007", "far") for year, iri in ((2019, 2.9), (2020, 3))]
+    spot = delivery_of("section_id, latitude, longitude; 007, 45.5, -93.25", "sections", "sections.csv")
+    imported(workspace, ";".join(["section_id, date, iri", *rows]), spot)
+    draft = bring_up_to_date(workspace.snapshot, untrained=True)
+    notes = export_programme(plans.plan(set_settings(draft, Settings((1e6,), years=1))), tmp_path / "plan.geojson")
+    layer = json.loads((tmp_path / "plan.geojson").read_text(encoding="utf-8"))
+    shapes = {feature["properties"]["section_id"]: feature["geometry"] for feature in layer["features"]}
+    assert shapes == {"007": {"type": "Point", "coordinates": [-93.25, 45.5]}, "far": None}
+    assert "No section has a length" in layer["pavedesk"]["Quantities"]
+    assert notes[0].startswith("1 of 2 rows have no coordinates")
+
+
+@pytest.mark.parametrize("text", ["2500000", "2,500,000", "25,00,000", "2 500 000", "2.5M", "2500k", "2.5e6"])
+def test_money_is_read_as_it_is_typed(text):
+    assert amount_of(text) == 2_500_000
+
+
+@pytest.mark.parametrize("text", ["", "-5", "2,5M", "2.500.000", "500.000", "nan", "lots"])
+def test_doubtful_money_is_refused(text):
+    with pytest.raises(Refusal):
+        amount_of(text)
