@@ -64,7 +64,7 @@ def run_model(network: Network, name: str, recipe: Recipe, progress: Progress) -
 def leaderboard_of(runs: Sequence[Run]) -> Leaderboard:
     tested = {run.recipe.model: run.cases.set_index(_CASE) for run in runs if not run.trouble}
     unranked = [(run.recipe.model, run.trouble, run.reason) for run in runs if run.trouble]
-    every = max((cases.index for cases in tested.values()), key=len, default=[])
+    every = max((cases.index for cases in tested.values()), key=len, default=pd.Index([]))
     if len(every) < FEWEST_CASES:
         raise Refusal(
             "The history is too short to compare models: that takes surveys in three different years, and "
@@ -158,10 +158,11 @@ def _verdict(standings: pd.DataFrame) -> str:
     if simple.empty or leaders["model"].isin(SIMPLE).all():
         return lead
     label = MODELS[simple["model"].iat[0]].label.lower()
-    if standings["against_simple"].iat[0] != "better":
+    better = standings[standings["against_simple"] == "better"]
+    if better.empty:
         return f"{lead} Nothing clearly beat the best simple method ({label})."
-    gain = 1 - standings["mae"].iat[0] / simple["mae"].iat[0]
-    return f"{lead} {labels[0]} missed by {gain:.0%} less than the best simple method ({label})."
+    winner, gain = MODELS[better["model"].iat[0]].label, 1 - better["mae"].iat[0] / simple["mae"].iat[0]
+    return f"{lead} {winner} missed by {gain:.0%} less than the best simple method ({label})."
 
 
 def _notes(cases: pd.DataFrame, possible: int, resampled: str) -> tuple[str, ...]:

@@ -28,9 +28,9 @@ def draw_waterfall(plot: Any, colours: Colours, *, waterfall: Waterfall, units: 
     plot.plot(total[:-1].repeat(2), np.column_stack([rows[:-1], rows[1:]]).ravel(), connect="pairs", pen=colours.muted)
     own, worse, entries = (steps["kind"] == "factor").to_numpy(), indicator.sign * effect > 0, {}
     for name, kept, colour in (
-        ("Makes it worse", own & worse, colours.poor),
-        ("Makes it better", own & ~worse, colours.accent),
-        ("As on any such road", ~own & ~ends, colours.muted),
+        ("Goes with more wear", own & worse, colours.poor),
+        ("Goes with less wear", own & ~worse, colours.accent),
+        ("Typical", ~own & ~ends, colours.muted),
     ):
         if kept.any():
             entries[name] = pg.BarGraphItem(
@@ -124,6 +124,11 @@ def draw_lengths(plot: Any, colours: Colours, *, lengths: pd.DataFrame) -> None:
     }
     for bars in entries.values():
         plot.addItem(bars)
+    for place, count in zip(length, own + pooled, strict=True):
+        figure = pg.TextItem(f"{count:,}", colours.ink, anchor=(0.5, 1))
+        figure.setPos(place, count)
+        plot.addItem(figure)
+    plot.setYRange(0, 1.25 * (own + pooled).max(), padding=0)
     plot.getAxis("bottom").setTicks([[(value, str(value)) for value in length]])
     caption(plot, colours, title="Sequence lengths, chosen on earlier surveys only", x="Surveys read", y="Sections")
     legend(plot, colours, entries)

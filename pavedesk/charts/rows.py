@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 from typing import Any
 
-_LONGEST_NAME = 56
+_HALF_A_NAME = 30
 
 
 def name_rows(plot: Any, names: Sequence[str]) -> None:
     """Row 0 is at the top. Tick labels are drawn as plain text, so users' words are safe in them."""
-    shown = [name if len(name) <= _LONGEST_NAME else f"{name[: _LONGEST_NAME - 1]}…" for name in names]
+    shown = [
+        name if len(name) <= 2 * _HALF_A_NAME else f"{name[:_HALF_A_NAME]}…{name[-_HALF_A_NAME:]}" for name in names
+    ]
     axis = plot.getAxis("left")
     axis.setTicks([list(enumerate(shown))])
     axis.setStyle(tickLength=0, hideOverlappingLabels=False)

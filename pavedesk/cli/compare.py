@@ -3,6 +3,7 @@
 import argparse
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from pavedesk.cli.console import add_project, progress_bar, summarise
 from pavedesk.cli.sheets import sheet_text
@@ -19,7 +20,7 @@ from pavedesk.workspace.slots import NETWORK, PREFERENCES
 def configure(parser: argparse.ArgumentParser) -> None:
     add_project(parser)
     parser.add_argument("--indicator", action="append", default=[], metavar="NAME", help="default: all with readings")
-    models = {"type": str.lower, "choices": list(MODELS), "metavar": "NAME"}
+    models: dict[str, Any] = {"type": str.lower, "choices": list(MODELS), "metavar": "NAME"}
     parser.add_argument(
         "--model", action="append", default=[], **models, help="default: all. The simple methods always run"
     )

@@ -1,7 +1,7 @@
 """A random split, as most papers score their models. It is interpolation: never show it without the forward test.
 
 A random fifth of the forward test's readings are hidden, and the model learns from all else, later years included.
-It then forecasts them from the same readings as in the forward test, so that the two errors differ by hindsight alone.
+It then forecasts them from the same last readings as in the forward test, so the two errors show what hindsight adds.
 """
 
 from dataclasses import replace

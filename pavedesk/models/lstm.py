@@ -32,7 +32,6 @@ _MOST_STARTS = 10_000
 _LATER_READINGS = 4  # that each start is trained against
 _HELD_OUT = 0.15
 _TESTS, _FEWEST_TESTS = 6, 4  # earlier forecasts by which a section chooses its own length
-_SWING_DOUBT = 100  # draws the swing of a year with few readings towards none
 _CLEAR_GAIN = 0.2  # a section leaves the pooled length only for one that missed by this share less
 
 
@@ -102,7 +101,7 @@ def fit(past: Past, progress: Progress) -> Lstm:
     from pavedesk.models.lstm_network import learn
 
     learned = learn(
-        _lessons(history, sequences, starts, later),
+        _lessons(past, sequences, starts, later),
         held_out,
         usual_rate=past.pace.rate / unit,
         learning_rate=learning_rate,
@@ -144,10 +143,10 @@ def _held_out(history: History, starts: np.ndarray, rng: np.random.Generator) ->
     return np.isin(groups, order[: min(np.searchsorted(filled, _HELD_OUT) + 1, len(order) - 1)])
 
 
-def _lessons(history: History, sequences: Sequences, starts: np.ndarray, later: np.ndarray) -> "Lessons":
+def _lessons(past: Past, sequences: Sequences, starts: np.ndarray, later: np.ndarray) -> "Lessons":
     from pavedesk.models.lstm_network import Lessons
 
-    start, known = starts[:, None], later >= 0
+    history, start, known = past.history, starts[:, None], later >= 0
     later = np.where(known, later, start)
     # Misses count in stored units, as the scorecard counts them.
     edges = from_working(history.indicator, history.z[start] + np.array([0, 2 * sequences.unit]))
@@ -155,30 +154,15 @@ def _lessons(history: History, sequences: Sequences, starts: np.ndarray, later: 
     worth = (worth / (worth.mean() or 1)).clip(0.3, 3)
     # A section that was surveyed every season is not worth ten others.
     worth /= np.bincount(history.section[starts])[history.section[start]] ** 0.3
-    ahead, change = history.t[later] - history.t[start], (history.z[later] - history.z[start]) / sequences.unit
-    first = np.broadcast_to(history.year[start], later.shape)
-    change[known] -= _survey_swings(first[known], history.year[later][known], ahead[known], change[known])
+    # The network could tell a survey year from its weather, and would learn that year's shift as if it were wear.
+    z = past.surveys.levelled(history)
     return Lessons(
         *sequences.arrays(sequences.table(history, starts)),
-        ahead=ahead,
+        ahead=history.t[later] - history.t[start],
         other_vehicle=history.vehicle[later] != history.vehicle[start],
-        change=change,
+        change=(z[later] - z[start]) / sequences.unit,
         weight=known * worth,
     )
-
-
-def _survey_swings(first: np.ndarray, second: np.ndarray, ahead: np.ndarray, change: np.ndarray) -> np.ndarray:
-    """The part of each change that all readings of its two survey years share, beyond a steady rate.
-
-    The network could tell the year from its weather, and would learn those swings as if they were wear.
-    """
-    years, place = np.unique([first, second], return_inverse=True)
-    design = np.column_stack([ahead, np.eye(len(years))[place[1]] - np.eye(len(years))[place[0]]])
-    weights, ridge = np.ones(len(change)), np.diag([0, *[_SWING_DOUBT] * len(years)])
-    for _ in range(8):  # reweighting turns least squares into least absolute error
-        terms = np.linalg.solve((design.T * weights) @ design + ridge, (design.T * weights) @ change)
-        weights = 1 / np.maximum(np.abs(change - design @ terms), 0.2)
-    return np.asarray(design[:, 1:] @ terms[1:]).round(6)  # the last digits depend on the number of threads
 
 
 def _notes(model: Lstm, history: History, epochs: int) -> tuple[str, ...]:

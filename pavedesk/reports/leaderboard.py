@@ -26,8 +26,8 @@ def leaderboard_sheet(board: Leaderboard, indicator: Indicator, units: UnitSyste
         Column("standing", "Standing"),
         Column("against_simple", "Against simple"),
         *figures(mae=f"Forward error{in_unit}", mae_low="From", mae_high="To"),
-        Column("held", "80% band held", percent=True),
         *figures(random_mae="Random split (interpolation)", random_forward_mae="Forward, same readings"),
+        Column("held", "80% band held", percent=True),
         *figures(rmse="RMSE", bias="Bias"),
         Column("reason", "Why it has no rank"),
     ]

@@ -9,8 +9,28 @@ import numpy as np
 from pavedesk.domain.units import UnitSystem, shown_unit
 from pavedesk.features.sequences import EARLIER_READINGS
 
-# Columns that hold a reading from before the last. They say something only by how far they lie from the last one.
-READINGS_BEFORE = ("previous", "mean_of_three", "best_recent")
+# Columns that hold a level from earlier readings. They say something only by how far they lie from the last one.
+READINGS_BEFORE = ("previous", "mean_of_three", "on_line")
+
+# Several measures of one thing would each show a part of its effect. Where a model has the first, they are one factor.
+_FAMILIES = {
+    "Its own trend": (
+        "rate",
+        "trend",
+        "slow_rate",
+        "latest_slope",
+        "longer_slope",
+        "speeding",
+        "since_first",
+        "since_best",
+    ),
+    "Trend line against the last reading": ("level", "slow_level", "on_line", "last_step", "to_worst"),
+    "Neighbours' trend": tuple(
+        f"{reach}_{what}" for what in ("rate", "step", "level") for reach in ("around", "beside")
+    ),
+    "Neighbours' readings against its own": ("around_reading", "beside_reading"),
+    "Years surveyed since works": ("span", "doubt", "gap"),
+}
 
 _FAHRENHEIT = {"°C": ("°F", 1.8, 32.0), "°C·days": ("°F·days", 1.8, 0.0)}
 
@@ -37,7 +57,7 @@ class Factor:
 
     def converted(self, values: np.ndarray, system: UnitSystem) -> np.ndarray:
         _, factor, offset = self.shown(system)
-        return values * factor + offset
+        return np.asarray(values * factor + offset)
 
     def text(self, value: float, system: UnitSystem) -> str:
         if np.isnan(value):
@@ -51,22 +71,22 @@ class Factor:
 
 
 def _name_and_unit(label: str) -> tuple[str, str]:
-    found = re.fullmatch(r"(.+) \(([^()]+)\)", label)
-    name, unit = (found[1], found[2]) if found else (label, "")
+    found = re.fullmatch(r"(.+) \(([^()]+)\)([^()]*)", label)
+    name, unit = (found[1] + found[3], found[2]) if found else (label, "")
     return name[:1].upper() + name[1:], unit
 
 
 def factors_of(labels: Mapping[str, str], classes: Mapping[str, tuple[str, ...]]) -> tuple[Factor, ...]:
     """Columns that share a label, such as one driver in several years, are one factor."""
     unit = _name_and_unit(labels["last"])[1]
-    groups = {
-        ("Present condition", unit): ["last"],
-        (EARLIER_READINGS, unit): [c for c in READINGS_BEFORE if c in labels],
-    }
+    groups = {("Present condition", unit): ["last"]}
+    for name, family in _FAMILIES.items():
+        if family[0] in labels:
+            groups[name, _name_and_unit(labels[family[0]])[1]] = [column for column in family if column in labels]
+    placed = {"ahead"}.union(*groups.values())
     for column, label in labels.items():
-        if column not in ("last", "ahead", *READINGS_BEFORE):
-            key = (label, unit) if label == EARLIER_READINGS else _name_and_unit(label)
-            groups.setdefault(key, []).append(column)
-    return tuple(
-        Factor(*key, tuple(columns), classes.get(columns[0], ())) for key, columns in groups.items() if columns
-    )
+        if column == "previous" or label == EARLIER_READINGS:
+            groups.setdefault((EARLIER_READINGS, unit), []).append(column)
+        elif column not in placed:
+            groups.setdefault(_name_and_unit(label), []).append(column)
+    return tuple(Factor(*key, tuple(columns), classes.get(columns[0], ())) for key, columns in groups.items())

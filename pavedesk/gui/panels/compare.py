@@ -77,7 +77,7 @@ class ComparePanel(Panel[View]):
         self.results = split((upper, 1), (split((self.gaps, 6), (self.by_year, 5)), 1), vertical=True)
         right = boxed(column(self.banner, self.verdict, self.results, grow=self.results))
         self.verdict.setAlignment(Qt.AlignmentFlag.AlignTop)
-        parts = split((boxed(left), 2), (right, 9))
+        parts = split((boxed(left), 1), (right, 5))
         self.body.setLayout(column(parts, margin=8))
 
         self.indicator.currentIndexChanged.connect(self.reload)
@@ -111,7 +111,7 @@ class ComparePanel(Panel[View]):
                 item.setCheckState(Qt.CheckState.Checked if name in compared else Qt.CheckState.Unchecked)
         sheet = leaderboard_sheet(board, indicator, self.session.units, view.in_use)
         self.verdict.setText(sheet.title)
-        self.table.set_table(sheet.table, [column for column in sheet.columns if column.key != "reason"])
+        self.table.set_table(sheet.table, sheet.columns)
         self.export_button.setEnabled(not view.out_of_date)
         unit, factor, _ = indicator.shown(self.session.units)
         self.gaps.draw(partial(draw_gaps, standings=board.standings, factor=factor, unit=unit))

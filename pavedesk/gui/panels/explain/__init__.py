@@ -98,7 +98,7 @@ class ExplainPanel(Panel[View]):
         self.method.setText(f"Model: {view.method}")
         self.table.set_table(view.sections.table, view.sections.columns)
         self.history_page.show_lengths(view.lengths)
-        self._say("Working it out…" if view.model else _PREPARING)
+        self._tell("Working it out…" if view.model else _PREPARING)
         if view.model is None:
             self._prepare(view.name)
 
@@ -114,7 +114,7 @@ class ExplainPanel(Panel[View]):
         )
         self._turn_page()
 
-    def _say(self, text: str) -> None:
+    def _tell(self, text: str) -> None:
         for page in (self.section_page, self.history_page, self.network_page):
             page.say(text)
         self.export_button.setEnabled(False)
@@ -139,7 +139,7 @@ class ExplainPanel(Panel[View]):
         if (view := self.view) is None:
             return
         if view.model is None and self._preparing and self._preparing[1] is self.sender():
-            self._say("")
+            self._tell("")
             self.banner.say("The explanation was not finished.")
         elif self._surveying is self.sender() and self.overview is None:
             self.network_page.say("")
