@@ -28,7 +28,16 @@ unused_files = (
     "PySide6/Qt/translations/",
     "PySide6/translations/",
     "opengl32sw",
+    "torch/lib/libjitbackend_test",
+    "torch/lib/libtorchbind_test",
+    # Qt's GTK theme, with what only it needs. Qt draws its own dialogs without it.
     "libqgtk3",
+    "libgtk-3",
+    "libgdk",
+    "libcairo",
+    "libpango",
+    "libatk",
+    "libatspi",
 )
 
 analysis = Analysis(

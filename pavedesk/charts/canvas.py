@@ -56,8 +56,9 @@ def caption(plot: Any, colours: Colours, *, title: str = "", x: str = "", y: str
     """pyqtgraph reads titles, axis labels and legend names as HTML. These are shown as they are."""
     if title:
         plot.setTitle(html.escape(title), color=colours.ink, size="10pt", bold=True)
-        # A long title must be cut off, and not widen the plot past its widget.
-        plot.titleLabel.setMinimumWidth(0)
+        # The text overflows this width evenly. Left to itself, a long title would widen the plot past its widget.
+        plot.titleLabel.setMaximumWidth(1)
+        plot.layout.setAlignment(plot.titleLabel, Qt.AlignmentFlag.AlignHCenter)
     for side, text in (("bottom", x), ("left", y)):
         if text:
             plot.setLabel(side, html.escape(text), color=colours.ink)

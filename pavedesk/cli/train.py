@@ -9,7 +9,7 @@ from pavedesk.domain.indicators import Indicator
 from pavedesk.forecasting.results import Recipe, Trained
 from pavedesk.models.registry import MODELS
 from pavedesk.reports.scorecard import basis_sentence, error_table
-from pavedesk.workspace.forecasts import model_slot, recipe_options, train
+from pavedesk.workspace.forecasts import model_slot, recipe_options, train, train_where_it_applies
 from pavedesk.workspace.project import Workspace
 from pavedesk.workspace.slots import NETWORK
 
@@ -28,16 +28,22 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     workspace = Workspace.open(args.project)
     recipe = Recipe(args.model, tuple(args.without), not args.no_prior, recipe_options(args.model, dict(args.option)))
+    passed_over: dict[str, str] = {}
     with progress_bar() as progress:
-        draft = train(workspace.snapshot, args.indicator, recipe, progress)
+        if args.indicator:
+            draft = train(workspace.snapshot, args.indicator, recipe, progress)
+        else:
+            draft = train_where_it_applies(workspace.snapshot, recipe, progress, passed_over)
     workspace.apply(draft.change("Forecast"))
     network = draft.get(NETWORK)
-    indicators = [network.indicator(name) for name in args.indicator or network.measured]
+    indicators = [network.indicator(name) for name in args.indicator or network.measured if name not in passed_over]
+    skipped = [f"{network.indicators[name].label} was not trained. {why}" for name, why in passed_over.items()]
     models = {indicator: draft.get(model_slot(indicator.name)) for indicator in indicators}
     summarise(
         args,
-        "\n\n".join(_scorecard(indicator, model) for indicator, model in models.items()),
-        {indicator.name: _figures(model) for indicator, model in models.items()},
+        "\n\n".join([*(_scorecard(indicator, model) for indicator, model in models.items()), *skipped]),
+        {indicator.name: _figures(model) for indicator, model in models.items()}
+        | {name: {"not_trained": why} for name, why in passed_over.items()},
     )
 
 

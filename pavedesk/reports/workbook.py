@@ -1,5 +1,6 @@
 """XLSX: sheets that are ready to read, filter and print. Text is always written as text."""
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -55,19 +56,21 @@ def add_sheet(book: Any, sheet: Sheet, progress: Progress = SILENT) -> Any:
             page.write_string(line, 0, note, book.add_format({"font_color": "#555555"}))
         top = len(sheet.notes) + 2
 
-    formats = []
+    formats, wrapped = [], []
     page.set_row(top, 32)
     for place, column in enumerate(columns):
         values = table[column.key]
         longest = max((len(column.text(value)) for value in values.iloc[:: len(values) // 500 + 1]), default=0)
         # The filter's button takes about three characters of a heading's last line.
         width = max(
-            longest + 2, *(len(word) + 4 for word in column.heading.split() or [""]), len(column.heading) / 2 + 4
+            longest + 4, *(len(word) + 4 for word in column.heading.split() or [""]), len(column.heading) / 2 + 4
         )
         page.set_column(place, place, min(width, _WIDEST))
-        side = {"align": "center" if is_number(values) else "left", "valign": "top", "text_wrap": True}
+        side = {"align": "center"} if is_number(values) else {"align": "left", "indent": 1}
+        side |= {"valign": "top", "text_wrap": True}
         heading = {"bold": True, "font_color": "white", "bg_color": INK, **side}
         page.write_string(top, place, column.heading, book.add_format(heading))
+        wrapped += [place] if width > _WIDEST else []
         formats.append(book.add_format(_cell_format(values, column) | {"text_wrap": width > _WIDEST}))
 
     for start in range(0, len(table), _ROWS_PER_REPORT):
@@ -75,6 +78,8 @@ def add_sheet(book: Any, sheet: Sheet, progress: Progress = SILENT) -> Any:
         part = table.iloc[start : start + _ROWS_PER_REPORT]
         cells = [_cell_values(part[column.key], column) for column in columns]
         for line, row in enumerate(zip(*cells, strict=True), top + 1 + start):
+            if wrapped:
+                page.set_row(line, max(_height(row[place] or "", _WIDEST) for place in wrapped))
             for place, value in enumerate(row):
                 if isinstance(value, str) and value:
                     page.write_string(line, place, value, formats[place])
@@ -93,9 +98,16 @@ def add_about(book: Any, about: Mapping[str, str], name: str = "About") -> Any:
     page.set_column(0, 0, 28)
     page.set_column(1, 1, 110)
     for line, (topic, text) in enumerate(about.items()):
-        page.write_string(line, 0, topic, book.add_format({"bold": True, "font_color": INK, "valign": "top"}))
+        page.set_row(line, max(_height(topic, 28), _height(text, 110)))
+        heading = {"bold": True, "font_color": INK, "text_wrap": True, "valign": "top"}
+        page.write_string(line, 0, topic, book.add_format(heading))
         page.write_string(line, 1, text, book.add_format({"text_wrap": True, "valign": "top"}))
     return page
+
+
+def _height(text: str, width: int) -> int:
+    """Of a row of wrapped text, in points. LibreOffice does not fit rows by itself in a workbook with a picture."""
+    return min(15 * max(math.ceil(1.1 * len(str(text)) / width), 1), 405)
 
 
 def _page(book: Any, name: str) -> Any:
@@ -111,10 +123,10 @@ def _page(book: Any, name: str) -> Any:
 def _cell_format(values: pd.Series, column: Column) -> dict[str, object]:
     style: dict[str, object] = {"valign": "top", "bottom": 1, "bottom_color": "#d9dde3"}
     if pd.api.types.is_datetime64_any_dtype(values):
-        return style | {"num_format": "yyyy-mm-dd", "align": "left"}
+        return style | {"num_format": "yyyy-mm-dd", "align": "left", "indent": 1}
     if is_number(values):
         return style | {"num_format": column.excel_format, "align": "right", "indent": 1}
-    return style | {"num_format": "@"}
+    return style | {"num_format": "@", "align": "left", "indent": 1}
 
 
 def _cell_values(values: pd.Series, column: Column) -> list[Any]:

@@ -25,9 +25,30 @@ def train(draft: Snapshot, indicators: Sequence[str], recipe: Recipe, progress: 
     """Make `recipe` the model in use for these indicators, or for all that have readings."""
     network = draft.get(NETWORK)
     names = [network.indicator(name).name for name in indicators] or list(network.measured)
-    if recipe.left_out and (unknown := set(recipe.left_out) - set(offered := optional_inputs(draft, names))):
-        raise Refusal(f"'{min(unknown)}' is no input of this project. It has: {', '.join(offered) or 'none'}.")
+    _check_inputs(draft, names, recipe)
     return _train(draft, dict.fromkeys(names, recipe), progress)
+
+
+def train_where_it_applies(
+    draft: Snapshot, recipe: Recipe, progress: Progress, passed_over: dict[str, str]
+) -> Snapshot:
+    """Train every indicator that the model can forecast. The rest keep theirs; `passed_over` gets the reasons."""
+    network = draft.get(NETWORK)
+    network.require_readings()
+    _check_inputs(draft, list(network.measured), recipe)
+    for number, name in enumerate(network.measured):
+        try:
+            draft = _train(draft, {name: recipe}, share(progress, number, len(network.measured)))
+        except Refusal as refusal:
+            passed_over[name] = str(refusal)
+    if len(passed_over) == len(network.measured):
+        raise Refusal(" ".join(dict.fromkeys(passed_over.values())))
+    return draft
+
+
+def _check_inputs(snapshot: Snapshot, indicators: Sequence[str], recipe: Recipe) -> None:
+    if recipe.left_out and (unknown := set(recipe.left_out) - set(offered := optional_inputs(snapshot, indicators))):
+        raise Refusal(f"'{min(unknown)}' is no input of this project. It has: {', '.join(offered) or 'none'}.")
 
 
 def recipe_options(model: str, typed: Mapping[str, str]) -> dict[str, bool | float | str]:

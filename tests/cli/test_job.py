@@ -121,5 +121,13 @@ def test_a_refusal_names_its_cause_and_changes_nothing(pavedesk, tmp_path, words
     assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
 
 
+def test_a_model_that_suits_one_indicator_trains_it_and_says_why_not_the_others(pavedesk):
+    pavedesk.take("Section,Date,Rut (mm)\ngood,2020-06-01,4\n", "rut.csv")
+    trained = json.loads(pavedesk("train", "--model", "steady-growth", "--json"))
+    assert trained["iri"]["model"] == "steady-growth"
+    assert "surveyed twice" in trained["rut"]["not_trained"]
+    assert "Not forecast, so not listed: Rut depth" in pavedesk("alerts", "--output", "a.csv")
+
+
 def test_alerts_need_a_forecast(pavedesk):
     assert "pavedesk train" in pavedesk("alerts", "--output", "a.csv", status=2)

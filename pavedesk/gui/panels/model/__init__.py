@@ -14,7 +14,9 @@ from pavedesk.gui.panels.model.result import Result
 from pavedesk.gui.panels.model.steps import Steps
 from pavedesk.gui.session import Session
 from pavedesk.gui.widgets.chart import Chart
-from pavedesk.workspace.forecasts import models_in_use, optional_inputs, out_of_date, train
+from pavedesk.gui.widgets.layout import column
+from pavedesk.gui.widgets.text import Banner
+from pavedesk.workspace.forecasts import models_in_use, optional_inputs, out_of_date, train, train_where_it_applies
 from pavedesk.workspace.slots import NETWORK
 from pavedesk.workspace.snapshot import Snapshot
 
@@ -44,7 +46,8 @@ class ModelPanel(Panel[View]):
         layout = QHBoxLayout(self.body)
         layout.setSpacing(16)
         layout.addWidget(self.steps)
-        layout.addWidget(self._right, 1)
+        self.passed_over = Banner()
+        layout.addLayout(column(self.passed_over, self._right, grow=self._right), 1)
         self.steps.train_button.clicked.connect(self._train)
 
     def loader(self) -> Loader[View]:
@@ -59,11 +62,20 @@ class ModelPanel(Panel[View]):
         names, recipe = self.steps.indicators(), self.steps.recipe()
         self._curves = {}
         self.steps.train_button.setEnabled(False)
-        job = self.session.run(
-            "Training",
-            lambda draft, progress: train(draft, names, recipe, progress),
-            lambda: self.result.prefer(names[0]),
-        )
+        self.passed_over.say("")
+        passed_over: dict[str, str] = {}
+
+        def use_case(draft: Snapshot, progress: Progress) -> Snapshot:
+            if len(names) == 1:
+                return train(draft, names, recipe, progress)
+            return train_where_it_applies(draft, recipe, progress, passed_over)
+
+        def trained() -> None:
+            self.result.prefer(next(name for name in names if name not in passed_over))
+            labels = ", ".join(self.session.network.indicators[name].label for name in passed_over)
+            self.passed_over.say(f"Not trained: {labels}. {next(iter(passed_over.values()))}" if passed_over else "")
+
+        job = self.session.run("Training", use_case, trained)
         job.traced.connect(self._trace)
         job.ended.connect(self._ended)
 
