@@ -65,9 +65,10 @@ def steps_of(network: Network, indicator: Indicator) -> Steps:
     days = date.astype("datetime64[D]").view("int64")
     first = days.min()
     calendar = np.arange(first, days.max() + 1).astype("datetime64[D]").astype("datetime64[Y]").view("int64") + 1970
-    year, vehicle = calendar.astype("int16")[days - first], readings["vehicle"].cat.codes.to_numpy()[at].astype("int64")
+    year, vehicle = calendar.astype("int16")[days - first], readings["vehicle"].cat.codes.to_numpy()[at]
     other_vehicle, survey = vehicle != np.roll(vehicle, 1), year - year.min()
     if other_vehicle.any():
+        vehicle = vehicle.astype("int64")
         pair = np.where(other_vehicle, vehicle + (vehicle.max() + 1) * np.roll(vehicle, 1), 0)
         survey = pd.factorize(survey + (int(survey.max()) + 1) * pair, sort=True)[0]
     return Steps(

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from pavedesk.domain.network import WORKS, Network, Schema, conform
+from pavedesk.domain.progress import SILENT, Progress
 from pavedesk.domain.treatments import MOST_OF_A_SECTION, PAVING_CLASSES
 from pavedesk.features.improvements import Steps, steps_of, strengths
 
@@ -19,16 +20,21 @@ _TOGETHER = 1.3  # what the falls of several indicators must add up to
 _SHORTEST_M = 50  # shorter "works" are a pothole that two surveys placed differently
 
 
-def with_inferred_works(network: Network) -> Network:
+def with_inferred_works(network: Network, progress: Progress = SILENT) -> Network:
     """The network with its proposed works inferred afresh, from nothing but its own readings and other works.
 
     A proposal is dated halfway between the last reading before the improvement and the first after it (`seen`).
     """
     known = conform(network.works[network.works["status"] != "proposed"], WORKS_WITH_EVIDENCE)
     tables = [known]
-    falls = [found for each in network.measured.values() if len(found := _falls(network, steps_of(network, each)))]
+    falls = []
+    for done, indicator in enumerate(network.measured.values()):
+        progress.report(0.7 * done / len(network.measured), "Looking for unrecorded works")
+        if len(found := _falls(network, steps_of(network, indicator))):
+            falls.append(found)
     if falls:
         events = _supported(network, _events(pd.concat(falls), list(network.measured)))
+        progress.report(0.85)
         proposed = _classed(network, events.reset_index(drop=True))
         proposed = conform(proposed[~_explained(known, proposed)], WORKS_WITH_EVIDENCE)
         tables.append(proposed[list(WORKS_WITH_EVIDENCE)])

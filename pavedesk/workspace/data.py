@@ -64,9 +64,8 @@ def alignment(snapshot: Snapshot) -> Alignment:
 def rebuild(draft: Snapshot, progress: Progress) -> Snapshot:
     """Derive the network afresh from the kept deliveries, the sectioning and the engineer's edits."""
     network = alignment(draft).network(Part(progress, 0, 0.75))
-    progress.report(0.75, "Looking for unrecorded works")
     network = dataclasses.replace(network, indicators=draft.get(INDICATORS), restores=draft.get(RESTORES))
-    network = with_inferred_works(network)
+    network = with_inferred_works(network, Part(progress, 0.75, 0.9))
     progress.report(0.9, "Saving")
     return draft.put(NETWORK, network, made_from=[IMPORTS, SECTIONING, EDITS, INDICATORS, RESTORES])
 
@@ -104,6 +103,7 @@ def add_deliveries(
             fresh.append((imported, delivery))
     fresh.sort(key=lambda pair: (pair[0].name, pair[0].fingerprint))
     for imported, delivery in fresh:
+        progress.report(0.2, f"Keeping {delivery.file}")
         draft = draft.put(imported.slot, delivery)
     imports = (*kept, *(dataclasses.replace(imported, batch=batch) for imported, _ in fresh))
 

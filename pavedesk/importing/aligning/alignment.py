@@ -15,7 +15,7 @@ from pavedesk.importing.aligning.attributes import described
 from pavedesk.importing.aligning.centre_lines import centre_lines
 from pavedesk.importing.aligning.corrections import without
 from pavedesk.importing.aligning.edits import Edits
-from pavedesk.importing.aligning.joins import Locator
+from pavedesk.importing.aligning.joins import STATION, Locator, placing
 from pavedesk.importing.aligning.layout import Layout, lay_out
 from pavedesk.importing.aligning.own_sections import AGENCY_ID, by_chainage
 from pavedesk.importing.aligning.readings import aligned_readings
@@ -108,16 +108,16 @@ class Alignment:
 
     def network(self, progress: Progress) -> Network:
         """Without proposed works."""
-        progress.report(0, "Cutting routes into sections")
+        progress.report(0, "Gathering the files' rows")
+        by_kind = self.rows
+        progress.report(0.05, "Cutting routes into sections")
         layout = self.layout
         readings = aligned_readings(layout, self.indicators, self._excluded, Part(progress, 0.15, 0.65))
         lines, middles = centre_lines(layout, self.standing)
         if len(middles):
             sections = layout.sections.assign(**middles[["latitude", "longitude"]])
             layout = replace(layout, sections=sections.fillna({"length_m": middles["length_m"]}))
-        tables = self.placeable(
-            source_rows([rows for rows in (self.rows["sections"], self.rows["drivers"]) if len(rows)])
-        )
+        tables = self.placeable(source_rows([rows for rows in (by_kind["sections"], by_kind["drivers"]) if len(rows)]))
         years = sorted(layout.surveys["date"].dt.year.unique())
         sections, yearly = described(layout, tables, self.indicators, years, Part(progress, 0.65, 0.9))
 
@@ -136,8 +136,12 @@ class Alignment:
         recorded = self.rows["treatments"]
         if recorded.empty and self.edits.works.empty:
             return pd.DataFrame()
+        # Weather spreads to every section near its station, and works do not.
+        recorded = recorded[placing(recorded) != STATION]
         recorded = recorded[list(SOURCE_ROWS)].assign(
-            treatment=text_of(recorded, "treatment"), treatment_class=classes_of(recorded, self.edits.classes)
+            district=text_of(recorded, "district"),
+            treatment=text_of(recorded, "treatment"),
+            treatment_class=classes_of(recorded, self.edits.classes),
         )
         return aligned_works(self.placeable(source_rows([recorded, self.edits.works])), Locator(sections))
 

@@ -51,9 +51,9 @@ def with_station_places(tables: pd.DataFrame) -> pd.DataFrame:
     """A station's coordinates on all of its rows, whichever table gave them."""
     if not {"station", "latitude", "longitude"} <= set(tables):
         return tables
-    station = text_of(tables, "station").where(placing(tables) == STATION).replace("", np.nan)
+    station = text_of(tables, "station").where(placing(tables) == STATION, "")
     places = tables[["latitude", "longitude"]]
-    return tables.assign(**places.groupby(station).transform("median").fillna(places))
+    return tables.assign(**places.where(station == "", places.groupby(station).transform("median"), axis=0))
 
 
 def _by_columns(rows: pd.DataFrame, names: list[str]) -> list[tuple[list[str], pd.DataFrame]]:

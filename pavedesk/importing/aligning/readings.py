@@ -57,20 +57,21 @@ def aligned_readings(
         vehicle = np.zeros(len(visits.last), "int8") if vehicles is None else vehicles.codes[visits.last]
         part = {"section": visits.section.astype("int32"), "date": visits.date, "value": visits.means(values)}
         part |= {"coverage": visits.coverage.astype("float32"), "vehicle": vehicle}
-        found[name].append({key: column[enough] for key, column in part.items()})
+        found[name].append(part if enough.all() else {key: column[enough] for key, column in part.items()})
 
     found = {name: parts for name, parts in found.items() if parts}
     if not found:
         return pd.DataFrame({"section": np.zeros(0, "int32")})
-    # Years come in order, so a stable sort by section leaves each section's dates in order.
-    orders = [np.argsort(np.concatenate([p["section"] for p in parts]), kind="stable") for parts in found.values()]
-    columns = {
-        key: np.concatenate(
-            [np.concatenate([p.pop(key) for p in parts])[by] for parts, by in zip(found.values(), orders, strict=True)]
-        )
-        for key in ("section", "date", "value", "coverage", "vehicle")
-    }
-    codes = np.repeat(np.arange(len(found), dtype="int16"), [len(order) for order in orders])
+    counts = [sum(len(part["section"]) for part in parts) for parts in found.values()]
+    columns = {key: np.empty(sum(counts), column.dtype) for key, column in next(iter(found.values()))[0].items()}
+    for parts, end in zip(found.values(), np.cumsum(counts), strict=True):
+        # Years come in order, so a stable sort by section leaves each section's dates in order.
+        order = np.argsort(np.concatenate([part["section"] for part in parts]), kind="stable")
+        for key, column in columns.items():
+            np.concatenate([part.pop(key) for part in parts]).take(
+                order, out=column[end - len(order) : end], mode="clip"
+            )
+    codes = np.repeat(np.arange(len(found), dtype="int16"), counts)
     vehicle_names = pd.Index([""], dtype="str") if vehicles is None else vehicles.categories
     return pd.DataFrame(columns, copy=False).assign(
         indicator=pd.Categorical.from_codes(codes, list(found)),

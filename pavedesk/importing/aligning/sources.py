@@ -55,7 +55,7 @@ def source_rows(tables: Sequence[pd.DataFrame]) -> pd.DataFrame:
     if not tables:
         return _no_rows().copy()
     rows = conform(stacked(tables), PLACED)
-    numbers = rows.reindex(columns=["source", "row"]).fillna(-1).astype("int32")
+    numbers = rows.reindex(columns=["source", "row"], fill_value=-1).fillna(-1).astype("int32")
     # A row that gives only one end is a point.
     return rows.assign(**numbers, from_m=rows["from_m"].fillna(rows["to_m"]), to_m=rows["to_m"].fillna(rows["from_m"]))
 

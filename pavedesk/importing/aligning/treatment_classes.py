@@ -14,7 +14,7 @@ from pavedesk.importing.aligning.sources import text_of
 
 _HEAVIEST_FIRST = ("major", "surface", "partial", "routine", "other")
 # "Mill and fill" and "crack and seat" are one job each.
-_JOINTS = re.compile(r"(?:[,;+&]|\b(?:and|with|plus|incl|including)\b|\bw/)(?!\s*(?:fill|seat))", re.IGNORECASE)
+_JOINTS = re.compile(r"(?:[,;+&/]|\b(?:and|with|plus|incl|including)\b)(?!\s*(?:fill|seat))", re.IGNORECASE)
 
 
 def wording(text: str) -> str:

@@ -20,8 +20,9 @@ def rejected(subject: Subject) -> Found:
     rows = stacked([each.rejected.assign(source=position) for position, each in enumerate(deliveries)])
 
     def text(finding: pd.Series) -> str:
+        file = deliveries[finding["source"]].file
         where = f" in the column {finding['column']}" if finding["column"] else ""
-        return f"{rows_text(finding['size'])} rejected{where}: {finding['reason']}"
+        return f"{rows_text(finding['size'])} of {file} rejected{where}: {finding['reason']}"
 
     return grouped(rows, ["source", "column", "reason"], text)
 
@@ -127,7 +128,9 @@ def unplaced(subject: Subject) -> Found:
     """Rows that reach no section. They are kept, and count as soon as their section arrives."""
     alignment, locator = subject.alignment, Locator(subject.network.sections)
     lost = [subject.surveys[~np.isin(np.arange(len(subject.surveys)), subject.pieces["at"])]]
-    for rows in (alignment.rows["treatments"], source_rows([alignment.rows["sections"], alignment.rows["drivers"]])):
+    works = alignment.rows["treatments"]
+    lost.append(works[placing(works) == STATION])
+    for rows in (works, source_rows([alignment.rows["sections"], alignment.rows["drivers"]])):
         if rows.empty:
             continue
         rows = alignment.placeable(with_station_places(rows))

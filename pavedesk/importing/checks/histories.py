@@ -113,7 +113,9 @@ def shifts(subject: Subject) -> Found:
         )
 
     slides = stacked(tables).assign(indicator=name or "")
-    return found(slides, text, lambda listed: rows.merge(listed[["road", "year", "finding"]]))
+    return found(
+        slides, text, lambda listed: rows[["source", "row", "road", "year"]].merge(listed[["road", "year", "finding"]])
+    )
 
 
 def _slides(rows: pd.DataFrame) -> list[pd.DataFrame]:

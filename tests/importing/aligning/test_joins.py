@@ -39,6 +39,21 @@ def test_by_district():
     assert listed(network, "yearly", "section_id", "precipitation_mm") == [("S2", 900)]
 
 
+def test_works_by_district_stay_in_it_and_works_at_a_coordinate_reach_nothing():
+    network = aligned(
+        TWO,
+        delivery_of("section_id,district,latitude,longitude;S1,West,50,10;S2,East,51,10", "sections"),
+        delivery_of("district,date,treatment;East,2020-01-01,Chip seal", "treatments"),
+        delivery_of("latitude,longitude,date,treatment;50,10,2020-01-01,Overlay", "treatments"),
+    )
+    assert listed(network, "works", "section_id", "treatment") == [("S2", "Chip seal")]
+
+
+def test_a_station_that_only_sections_name():
+    sections = delivery_of("section_id,station,latitude,longitude;S1,Low,50,10", "sections")
+    assert aligned(TWO, sections).sections.latitude[0] == 50
+
+
 def test_by_the_nearest_station_that_reported():
     network = aligned(
         TWO,
@@ -119,6 +134,8 @@ def test_works_alone_make_sections_until_a_survey_arrives():
         ("Resurfacing incl. guardrail", "major"),
         ("Guardrail upgrade, overlay", "major"),
         ("Full-depth reclamation", "major"),
+        ("Overlay/guardrail", "major"),
+        ("Resurface Bridge Street", "major"),
         ("Chipseal", "surface"),
         ("Micro-surfacing", "surface"),
         ("Crack seal and chip seal", "surface"),

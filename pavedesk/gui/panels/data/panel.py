@@ -141,9 +141,8 @@ class DataPanel(Panel[View]):
             self.tables[name].set_table(sheet.table, sheet.columns)
         self.tabs.setTabText(3, f"Rejected ({len(view.sheets['rejected'].table):,})")
         self.tabs.setTabVisible(2, len(view.sheets["yearly"].table) > 0)
-        along_roads = bool(view.network.sections["from_m"].notna().any())
-        self.sectioning_button.setEnabled(along_roads)
-        self.strip.setVisible(along_roads and bool(view.network.measured))
+        self.sectioning_button.setEnabled(bool(view.network.sections["from_m"].notna().any()))
+        self.strip.setVisible(bool(view.network.measured))
         self.caution.say("")
         self.follow_up(lambda snapshot, _: cautions(snapshot), lambda lines: self.caution.say(" ".join(lines)))
         self._enable()
@@ -151,7 +150,8 @@ class DataPanel(Panel[View]):
     def show_selection(self, view: View) -> None:
         if self.tabs.currentIndex() == 0 and not self.strip.isHidden():
             self.strip.set_network(view.network)
-            self.strip.point_at(self.session.section)
+            unchosen = None if self.strip.road.count() else int(view.network.readings["section"].iat[0])
+            self.strip.point_at(unchosen if self.session.section is None else self.session.section)
         if self.tabs.currentIndex() != 1:
             return
         section = self.session.section or 0
