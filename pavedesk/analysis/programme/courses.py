@@ -76,7 +76,7 @@ class Courses:
         return [self.scale[:, place].expected(z[self._counted[0]]) for place, z in enumerate(self.alone)]
 
     def scores(self, rows: np.ndarray, z: np.ndarray) -> np.ndarray:
-        return np.nan_to_num(self.scale[rows].score(z), nan=AS_NEW)
+        return np.asarray(np.nan_to_num(self.scale[rows].score(z), nan=AS_NEW))
 
     def triggered(self, rows: np.ndarray, z: np.ndarray) -> np.ndarray:
         """[row, option]. A treatment must improve one of the stretch's indicators; triggers on others are waived."""

@@ -61,4 +61,4 @@ def best_of(group: np.ndarray, values: np.ndarray, starts: np.ndarray | None = N
         return np.empty(0, dtype="int64")
     starts = np.flatnonzero(np.diff(group, prepend=-1)) if starts is None else starts
     best = np.flatnonzero(values == np.maximum.reduceat(values, starts).repeat(np.diff(starts, append=len(group))))
-    return best[np.diff(group[best], prepend=-1) != 0]
+    return np.asarray(best[np.diff(group[best], prepend=-1) != 0])

@@ -152,7 +152,7 @@ def _idle_reasons(
     usual = free.groupby("year")["value"].median().to_dict()
 
     def worded(road: Any) -> str:
-        choice = problem.choices[road.ruling] if road.ruling >= 0 else None
+        choice = problem.choices[int(road.ruling)] if road.ruling >= 0 else None
         if choice and (choice.year is None or choice.year > last):
             return choice.sentence
         return (f"{choice.sentence} " if choice else "") + unfunded(road)

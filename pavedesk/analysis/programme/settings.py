@@ -59,7 +59,7 @@ class Settings:
     @property
     def yearly_budgets(self) -> np.ndarray:
         """In whole money, as costs are, so that no rounding can overspend a year."""
-        return np.floor(np.broadcast_to(np.array(self.budgets, dtype="float64"), self.years))
+        return np.full(self.years, np.floor(self.budgets), dtype="float64")
 
     def price_level(self, years_on: np.ndarray | int) -> np.ndarray:
         return np.asarray((1 + self.inflation) ** np.asarray(years_on, dtype="float64"))

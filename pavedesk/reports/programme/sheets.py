@@ -136,7 +136,9 @@ def treatment_sheet(programme: Programme, units: UnitSystem) -> Sheet:
 
 def budget_sheet(study: BudgetStudy, catalogue: Catalogue) -> Sheet:
     def worded(share: float) -> str:
-        return {0: "No money", 1: "As planned"}.get(share) or f"{abs(share - 1):.0%} {'less' if share < 1 else 'more'}"
+        return {0.0: "No money", 1.0: "As planned"}.get(
+            share
+        ) or f"{abs(share - 1):.0%} {'less' if share < 1 else 'more'}"
 
     table = _rounded(study.budgets).assign(case=study.budgets["share"].map(worded))
     columns = [

@@ -9,6 +9,8 @@ from pavedesk.analysis.programme.programme import BudgetStudy, Programme
 from pavedesk.analysis.programme.settings import METHODS
 from pavedesk.domain.units import UnitSystem, distance_unit
 
+_MOSTLY_SPENT = 0.9
+
 
 def length_text(metres: float, units: UnitSystem) -> str:
     unit, factor = distance_unit(units)
@@ -74,6 +76,10 @@ def findings(programme: Programme, study: BudgetStudy | None) -> list[str]:
         f"The backlog goes from {rough(programme, today['backlog'])} to {rough(programme, last['backlog'])}, against "
         f"{rough(programme, last['backlog_untreated'])}.",
     ]
+    if 0 < programme.cost < _MOSTLY_SPENT * programme.by_year["budget"].sum():
+        lines.append(
+            "The rest of each year's money is unspent, since no further road is due works that it can pay for."
+        )
     if not study:
         return [*lines, assurance(programme)]
     less, more = (study.budgets.set_index("share").loc[share, "score"] for share in (0.8, 1.2))

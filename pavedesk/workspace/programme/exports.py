@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from pavedesk.analysis.programme.comparison import laid_on
+from pavedesk.analysis.programme.programme import BudgetStudy, Programme
 from pavedesk.domain.geometry import outlines, plan_of
 from pavedesk.domain.progress import SILENT, Progress
 from pavedesk.reports.programme.geojson import write_geojson
@@ -23,6 +24,7 @@ WITH_CHARTS = (".xlsx", ".pdf")  # these show the budget study, so make that fir
 def report_of(snapshot: Snapshot, frozen: Approved | None = None) -> Report:
     preferences, indicators = snapshot.get(PREFERENCES), snapshot.get(INDICATORS)
     notes = (SYNTHETIC,) if preferences.synthetic else ()
+    made: tuple[Programme, BudgetStudy | None, dict[str, str]]
     if frozen:
         status = f"Approved on {frozen.on.isoformat()} as '{frozen.name}'"
         made = frozen.programme, frozen.study, frozen.about

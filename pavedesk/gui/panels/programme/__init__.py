@@ -34,7 +34,8 @@ class ProgrammePanel(Panel[View]):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._filled_from: tuple[Settings, int] | None = None
-        self.budget = QLineEdit(placeholderText="such as 2.5M", minimumWidth=130)
+        self.budget = QLineEdit(placeholderText="such as 2.5M")
+        self.budget.setMinimumWidth(130)
         self.budget.setToolTip(
             tooltip("One amount for every year, or one for each, parted by semicolons: 2M; 2.5M; 3M")
         )
@@ -51,7 +52,7 @@ class ProgrammePanel(Panel[View]):
         self.by_year, self.budgets = YearsTab(), BudgetsTab(session)
         self.choices, self.approved = ChoicesTab(session), ApprovedTab(session)
         self.tabs = QTabWidget()
-        self._tabs = {
+        pages = {
             "Projects": self.projects,
             "Left out": self.left_out,
             "Year by year": self.by_year,
@@ -59,7 +60,7 @@ class ProgrammePanel(Panel[View]):
             "Your choices": self.choices,
             "Approved": self.approved,
         }
-        for title, tab in self._tabs.items():
+        for title, tab in pages.items():
             self.tabs.addTab(tab, title)
         asking = "Budget", self.budget, self.currency, "from", self.first_year, "for", self.years, "by", self.method
         tools = row(*asking, self.plan_button, None, catalogue, settings, self.export_button)
@@ -83,10 +84,10 @@ class ProgrammePanel(Panel[View]):
         self.headline.setText(headline(programme, self.session.units) if programme else "There is no programme yet.")
         lines = [outcome(programme), assurance(programme), *view.cautions] if programme else [_FIRST_STEP]
         self.outcome.setText(" ".join(lines))
-        for tab in self._tabs.values():
+        for tab in (self.projects, self.left_out, self.by_year, self.budgets, self.choices, self.approved):
             tab.display(view)
-        for tab in (self.left_out, self.by_year, self.budgets):
-            self.tabs.setTabEnabled(self.tabs.indexOf(tab), programme is not None)
+        for page in (self.left_out, self.by_year, self.budgets):
+            self.tabs.setTabEnabled(self.tabs.indexOf(page), programme is not None)
         count = len(self.choices.table.model.table)
         self.tabs.setTabText(self.tabs.indexOf(self.choices), "Your choices" + f" ({count:,})" * (count > 0))
 

@@ -29,7 +29,9 @@ class ApprovedTab(QWidget):
         self.approve, self.withdraw = QPushButton("Approve the current programme…"), QPushButton("Withdraw…")
         self.export, self.done = QPushButton("Export as approved…"), QPushButton("Mark as done")
         self.which, self.against = QComboBox(), QComboBox()
-        self.day = QDateEdit(QDate.currentDate(), calendarPopup=True, displayFormat="yyyy-MM-dd")
+        self.day = QDateEdit(QDate.currentDate())
+        self.day.setCalendarPopup(True)
+        self.day.setDisplayFormat("yyyy-MM-dd")
         self.summary, self.table = label(wrap=True), Table()
         self.table.tools.addLayout(row("Finished on", self.day, self.done))
         choosing = "Approved", self.which, "against", self.against, self.export, self.withdraw

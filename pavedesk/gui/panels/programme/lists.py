@@ -59,7 +59,9 @@ class ProjectsTab(QWidget):
         if not self._following and not np.array_equal(self._sections(), self._session.selection):
             ids = view.works.loc[view.works["section"] == self._session.section, "project_id"]
             model = self.table.model
-            lines = np.flatnonzero(model.table["project_id"].isin(ids).to_numpy()[model.rows]) if len(ids) else []
+            lines = (
+                np.flatnonzero(model.table["project_id"].isin(ids).to_numpy()[model.rows]) if len(ids) else np.empty(0)
+            )
             self._following = True
             self.table.view.clearSelection()
             if len(lines):
@@ -129,7 +131,7 @@ class LeftOutTab(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self.table, self.pin = Table(session), QPushButton(_BUTTONS["pin"], enabled=False)
+        self.table, self.pin = Table(session), QPushButton(_BUTTONS["pin"])
         self.table.tools.addWidget(self.pin)
         self.setLayout(column(self.table, margin=6))
         session.selection_changed.connect(self._offer)
@@ -151,7 +153,7 @@ class ChoicesTab(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self.table, self.remove = Table(), QPushButton("Remove", enabled=False)
+        self.table, self.remove = Table(), QPushButton("Remove")
         self.buttons = {kind: QPushButton(text) for kind, text in _BUTTONS.items()}
         self.table.tools.addLayout(row(*self.buttons.values(), self.remove))
         hint = label("These hold in every new programme, through new surveys, until you remove them.", wrap=True)
