@@ -74,4 +74,4 @@ def test_edits(run, exported):
 
 def test_checks(run, tmp_path):
     assert "Unclassed works: 1" in run("checks", "--output", tmp_path / "checks.xlsx")
-    assert "jobs.csv" in pd.read_excel(tmp_path / "checks.xlsx", engine="calamine").File.tolist()
+    assert "jobs.csv" in pd.read_excel(tmp_path / "checks.xlsx", engine="openpyxl").File.tolist()

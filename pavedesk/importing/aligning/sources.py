@@ -3,21 +3,12 @@
 from collections.abc import Sequence
 from functools import cache
 
-import numpy as np
 import pandas as pd
 
 from pavedesk.domain.dates import DATE
-from pavedesk.domain.network import Schema, conform
+from pavedesk.domain.network import PLACE, SECTIONS, Schema, conform
 
-PLACED: Schema = {
-    "section_id": ("str", ""),
-    "route": ("str", ""),
-    "direction": ("str", ""),
-    "lane": ("str", ""),
-    "from_m": ("float64", np.nan),
-    "to_m": ("float64", np.nan),
-    "date": (DATE, pd.NaT),
-}
+PLACED: Schema = {**{name: SECTIONS[name] for name in PLACE}, "date": (DATE, pd.NaT)}
 # `source` is the position of a row's delivery among the project's, and `row` its row in that file.
 SOURCE_ROWS: Schema = {"source": ("int32", -1), "row": ("int32", -1), **PLACED}
 
