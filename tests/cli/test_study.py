@@ -1,5 +1,6 @@
 import json
 
+import openpyxl
 import pandas as pd
 import pytest
 
@@ -23,7 +24,7 @@ def test_table_prints_each_split_and_writes_a_workbook(table_command, tmp_path, 
     }
     assert list(figures["svr"]["random"]) == ["r2", "rmse", "mae", "mape"]
     assert figures["last-value"]["forward"]["mae"] == 1.5
-    assert list(pd.read_excel(tmp_path / "study.xlsx", None, engine="calamine")) == [
+    assert openpyxl.load_workbook(tmp_path / "study.xlsx").sheetnames == [
         "Scores",
         "Statistics",
         "Screening",

@@ -33,15 +33,16 @@ def headline(study: HistoryStudy) -> str:
     seen = table[(table["r2"] > ACCEPTABLE_R2).cummin()]
     if seen.empty:
         return f"No length of history that you have forecasts {study.indicator.label} acceptably (R² over 0.6)."
-    helped = seen[seen["formulation"] != LAST_VALUE]
-    if helped.empty:
-        ahead = seen["horizon_years"].max()
+    ahead, history = seen["horizon_years"].max(), seen["history_years"].max()
+    if (seen["formulation"] == LAST_VALUE).all():
         return (
             f"Up to {_years(ahead)} ahead, no formulation forecasts {study.indicator.label} clearly better than "
             "repeating the last survey."
         )
-    ahead, history = helped[["horizon_years", "history_years"]].iloc[-1]
-    return f"To see {study.indicator.label} {_years(ahead)} ahead, you need {_years(history)} of surveys."
+    return (
+        f"For the best forecasts of {study.indicator.label} up to {_years(ahead)} ahead, you need "
+        f"{_years(history)} of surveys."
+    )
 
 
 def advice(study: HistoryStudy, units: UnitSystem = "metric") -> list[str]:
