@@ -88,15 +88,14 @@ PLACE = ["section_id", "route", "direction", "lane", "from_m", "to_m"]
 
 def conform(table: pd.DataFrame, schema: Schema) -> pd.DataFrame:
     """`table` with every column of `schema` first, in its dtype, on a fresh index."""
-    table = table.reset_index(drop=True)
+    given, columns = dict(table.reset_index(drop=True).items()), {}
     for name, (dtype, absent) in schema.items():
-        if name not in table:
-            table[name] = pd.Series([absent], dtype=dtype).repeat(len(table)).array
-        elif table[name].dtype != dtype:
-            table[name] = table[name].astype(dtype)
-        if dtype == "str" and table[name].hasnans:
-            table[name] = table[name].fillna(absent)
-    return table[[*schema, *(name for name in table if name not in schema)]]
+        if (values := given.pop(name, None)) is None:
+            values = pd.Series([absent], dtype=dtype).array.repeat(len(table))
+        elif values.dtype != dtype:
+            values = values.astype(dtype)
+        columns[name] = values.fillna(absent) if dtype == "str" and values.isna().any() else values
+    return pd.DataFrame(columns | given, copy=False)
 
 
 def latest_by_section(yearly: pd.DataFrame, column: str, count: int) -> pd.Series:

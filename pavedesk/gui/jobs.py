@@ -33,6 +33,7 @@ class Job(QThread):
         self._work, self._done, self._failed = work, done, failed
         self._outcome: Callable[[], object] | None = None
         self._over = threading.Event()
+        self._deciding, self._bound = threading.Lock(), False
         self._last_report = (0.0, "")
         self._child: tuple[BaseProcess, Connection] | None = None
         # The default for a secondary thread is as little as 512 kB, which importing torch overruns.
@@ -40,9 +41,17 @@ class Job(QThread):
 
     def cancel(self) -> None:
         """The outcome is dropped now; the thread stops at its next report."""
-        if not self._over.is_set():
+        with self._deciding:
+            if self._over.is_set() or self._bound:
+                return
             self._over.set()
-            self.ended.emit()
+        self.ended.emit()
+
+    def bind(self) -> None:
+        """From the worker, before work that cannot be taken back: raises Cancelled, or else Cancel comes too late."""
+        with self._deciding:
+            self._stop_if_cancelled()
+            self._bound = True
 
     def hand_over(self) -> None:
         outcome, self._outcome = self._outcome, None

@@ -90,14 +90,24 @@ class Session(QObject):
     ) -> Job:
         """Make a change on a worker, after those that were asked for before it. `then` follows once it is saved."""
 
+        workspace = self.workspace
+
         def work(progress: Progress) -> Change:
-            return use_case(self.snapshot, progress).change(label)
+            change = use_case(workspace.snapshot, progress).change(label)
+            progress.report(1, "Saving")
+            job.bind()
+            workspace.write(change)
+            return change
 
         def done(change: Change) -> None:
-            if self._save(lambda: self.workspace.apply(change), failed) and then:
+            if self._save(lambda: workspace.refresh(change)) and then and workspace is self.workspace:
                 then()
 
-        job = self._shown(Job(work, done, failed or self.failed.emit), label)
+        def not_done(error: Exception) -> None:
+            (failed or self.failed.emit)(error)
+            self._save(workspace.refresh)
+
+        job = self._shown(Job(work, done, not_done), label)
         self._changing.append(job)
         return self.runner.start(job) if len(self._changing) == 1 else job
 
@@ -138,13 +148,13 @@ class Session(QObject):
                 self.runner.start(self._changing[0])
         self.busy_changed.emit()
 
-    def _save(self, write: Callable[[], None], failed: Failed | None = None) -> bool:
+    def _save(self, write: Callable[[], None]) -> bool:
         before = self.snapshot
         selected = self.network.sections["section_id"].take(self.selection) if len(self.selection) else None
         try:
             write()
         except Refusal as refusal:
-            (failed or self.failed.emit)(refusal)
+            self.failed.emit(refusal)
             return False
         finally:
             if selected is not None and self.snapshot.version(NETWORK) != before.version(NETWORK):

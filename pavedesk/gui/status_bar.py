@@ -57,7 +57,7 @@ class StatusBar(QStatusBar):
 
     def _cancel(self) -> None:
         self._session.cancel()
-        self._say("Cancelled. Nothing was changed.")
+        self._say("Too late to cancel: it is being saved." if self._session.foreground else "Cancelled.")
 
     def _say(self, text: str) -> None:
         self.showMessage(text, _MESSAGE_MS)

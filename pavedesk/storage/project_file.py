@@ -49,10 +49,6 @@ DELETE FROM blobs WHERE rowid IN (
 )"""
 
 
-class Conflict(Refusal):
-    """A change that was prepared from records that are no longer current."""
-
-
 @dataclass(frozen=True)
 class Pointer:
     digest: str
@@ -106,7 +102,7 @@ class ProjectFile:
             db.execute("BEGIN")
             row = db.execute("SELECT document, made_from FROM records WHERE digest = ?", (digest,)).fetchone()
             if row is None:
-                raise Conflict("The project was changed while this was being read. Try again.")
+                raise Refusal("The project was changed while this was being read. Try again.")
             if Record(row[0], json.loads(row[1]), {}).digest != digest:
                 raise self._damaged()
 
@@ -119,12 +115,12 @@ class ProjectFile:
 
             return decode(row[0], kind, blob)
 
-    def commit(self, label: str, writes: Mapping[str, Write], expected: Mapping[str, str]) -> State:
+    def commit(self, label: str, writes: Mapping[str, Write], expected: Mapping[str, str]) -> None:
         """Make all of `writes` or none, provided that each key of `expected` still has that digest ("" for none)."""
         with self._transaction() as db:
             current = dict(db.execute("SELECT key, record FROM current"))
             if any(current.get(key, "") != digest for key, digest in expected.items()):
-                raise Conflict(f"The project changed in the meantime, so '{label}' was not saved. Do it again.")
+                raise Refusal(f"The project changed in the meantime, so '{label}' was not saved. Do it again.")
             moves = {}
             for key, write in writes.items():
                 before, after = current.get(key), write.record.digest if write.record else None
@@ -139,19 +135,17 @@ class ProjectFile:
                 db.execute("DELETE FROM steps WHERE id <= last_insert_rowid() - ?", (UNDO_STEPS,))
             db.execute(_COLLECT_RECORDS)
             db.execute(_COLLECT_BLOBS)
-            return self._state(db)
 
-    def step(self, *, back: bool, seen: State) -> State:
+    def step(self, *, back: bool, seen: State) -> None:
         """Undo or redo one change, provided that the file is still as the caller has `seen` it."""
         with self._transaction() as db:
             if self._state(db) != seen:
-                raise Conflict("The project was changed in another window. Look at it again before you undo.")
+                raise Refusal("The project was changed in another window. Look at it again before you undo.")
             if step := self._next_step(db, back=back):
                 number, _, moves = step
                 for key, (before, after) in json.loads(moves).items():
                     self._point(db, key, before if back else after)
                 db.execute("UPDATE steps SET undone = ? WHERE id = ?", (back, number))
-            return self._state(db)
 
     def create(self) -> None:
         if self.path.exists():
@@ -209,7 +203,7 @@ class ProjectFile:
         # The URI's empty authority lets a Windows network path (//server/share) through.
         uri = "file://" + self.path.as_uri().removeprefix("file://" if self.path.drive[:2] != "\\\\" else "file:")
         try:
-            with closing(sqlite3.connect(f"{uri}?mode=rw", uri=True, isolation_level=None, timeout=10)) as db:
+            with closing(sqlite3.connect(f"{uri}?mode=rw", uri=True, isolation_level=None, timeout=30)) as db:
                 db.execute("PRAGMA trusted_schema = OFF")
                 db.execute("PRAGMA secure_delete = OFF")
                 yield db

@@ -42,7 +42,9 @@ def encode(value: object, made_from: dict[str, str]) -> Record:
         if isinstance(part, np.generic):
             return part.item()
         if isinstance(part, pd.DataFrame):
-            part.to_parquet(buffer, index=False, compression="zstd", compression_level=1)
+            texts = [name for name, dtype in part.dtypes.items() if dtype.kind == "O"]
+            packing = {"compression": "zstd", "compression_level": 1, "use_dictionary": texts}
+            part.to_parquet(buffer, index=False, write_statistics=False, **packing)
         elif isinstance(part, np.ndarray):
             np.save(buffer, part, allow_pickle=False)
         else:

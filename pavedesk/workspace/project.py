@@ -1,10 +1,9 @@
 """The one owner of an open project's state."""
 
-from collections.abc import Callable
 from pathlib import Path
 
 from pavedesk.domain.errors import Refusal
-from pavedesk.storage.project_file import Conflict, ProjectFile, State
+from pavedesk.storage.project_file import ProjectFile, State
 from pavedesk.workspace.snapshot import Change, Snapshot
 
 SUFFIX = ".pavedesk"
@@ -53,31 +52,42 @@ class Workspace:
         return self._state.redo
 
     def apply(self, change: Change) -> None:
+        try:
+            self.write(change)
+        finally:
+            self.refresh(change)
+
+    def write(self, change: Change) -> None:
+        """The slow half of `apply`, which any thread may do. `snapshot` stays as it is until `refresh`."""
         if not change.writes:
             return
         if not self._on_disk:
             self._file.create()
             self._on_disk = True
-        self._cache.update(change.values)
-        self._save(lambda: self._file.commit(change.label, change.writes, change.expected))
+        self._file.commit(change.label, change.writes, change.expected)
+
+    def refresh(self, written: Change | None = None) -> None:
+        """Take up what the file holds now, which another window may have changed too."""
+        if self._on_disk and (state := self._file.state()) != self._state:
+            self._cache.update(written.values if written else {})
+            self._show(state)
 
     def undo(self) -> None:
-        self._save(lambda: self._file.step(back=True, seen=self._state))
+        self._step(back=True)
 
     def redo(self) -> None:
-        self._save(lambda: self._file.step(back=False, seen=self._state))
+        self._step(back=False)
 
     def save_copy(self, path: Path) -> None:
         if path.resolve() == self.path:
             raise Refusal("That is the open project, which is saved as you work. Choose another name for a copy.")
         self._file.copy_to(path)
 
-    def _save(self, write: Callable[[], State]) -> None:
+    def _step(self, *, back: bool) -> None:
         try:
-            self._show(write())
-        except Conflict:
-            self._show(self._file.state())
-            raise
+            self._file.step(back=back, seen=self._state)
+        finally:
+            self.refresh()
 
     def _show(self, state: State) -> None:
         current = {pointer.digest for pointer in state.pointers.values()}

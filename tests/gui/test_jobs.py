@@ -54,11 +54,20 @@ def test_cancel_stops_the_job_and_those_that_wait_for_it(window, settle):
 
 
 def test_a_result_that_arrives_after_cancel_is_dropped(window, settle):
-    job = window.session.run("Add", add_rule)
-    job.wait()
+    cancelled = threading.Event()
+    window.session.run("Add", lambda draft, _: cancelled.wait() and add_rule(draft))
     window.session.cancel()
+    cancelled.set()
     settle(window)
-    assert window.session.snapshot.find(LIMITS) is None
+    assert not window.session.workspace.path.exists()
+
+
+def test_a_change_that_was_saved_before_cancel_is_shown(window, settle):
+    window.session.run("Add", add_rule).wait()
+    window.statusBar().cancel.click()
+    assert "Too late" in window.statusBar().currentMessage()
+    settle(window)
+    assert len(window.session.snapshot.get(LIMITS).rules) == 1
 
 
 def test_closing_during_a_job_keeps_the_last_finished_change(window):
