@@ -1,5 +1,6 @@
 """Which sections will cross the agency's limits, and when."""
 
+import weakref
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -8,7 +9,7 @@ import pandas as pd
 
 from pavedesk.domain.dates import midyear
 from pavedesk.domain.errors import Refusal
-from pavedesk.domain.forecast import P10, P50, P90, Forecast
+from pavedesk.domain.forecast import P10, P50, P90, Forecast, chance_worse
 from pavedesk.domain.limits import Limits
 from pavedesk.domain.network import Network
 from pavedesk.domain.progress import SILENT, Progress
@@ -29,6 +30,14 @@ _FROM_SECTIONS = [
     "road_class",
     "pavement_type",
 ]
+
+_FROM_STARTS = ("section", "last_value", "last_date")
+# What a reason is worded from, and how many values each can take.
+_FACTS = {"percent": 100} | dict.fromkeys(("already", "old_survey", "restored", "unusual"), 2)
+_FACTS |= dict.fromkeys(("crossing_year", "survey_year", "works_year"), 10_000)
+
+Columns = dict[str, np.ndarray]
+_LAST_ANSWER: weakref.WeakKeyDictionary[Forecast, tuple[object, Columns]] = weakref.WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
@@ -61,75 +70,79 @@ def find_alerts(
     forecasts, parts = list(forecasts), []
     for number, forecast in enumerate(forecasts):
         progress.report(number / len(forecasts), "Finding alerts")
-        parts.append(_crossings(network, forecast, limits, outlook).assign(indicator=np.int16(number)))
-    found = pd.concat(parts, ignore_index=True)
-    urgency = ("indicator", "section", "margin", "doubt", "old_survey", "crossing_year")
-    found = found.take(np.lexsort([found[name].to_numpy() for name in urgency])).reset_index(drop=True)
-    places = network.sections[_FROM_SECTIONS].take(found["section"].to_numpy()).reset_index(drop=True)
-    names = pd.Categorical.from_codes(found["indicator"], [forecast.indicator.name for forecast in forecasts])
-    found = found.assign(rank=np.arange(1, len(found) + 1), indicator=names, reason=_reasons(found))
-    return pd.concat([found, places], axis=1)[[*COLUMNS, "section"]]
+        parts.append(_remembered_crossings(network, forecast, limits, outlook))
+    which = np.arange(len(parts), dtype="int16").repeat([len(part["section"]) for part in parts])
+    order = np.argsort(np.concatenate([part["urgency"] for part in parts]), kind="stable")
+    found = {name: np.concatenate([part[name] for part in parts])[order] for name in parts[0]}
+    found |= {name: network.sections[name].array.take(found["section"]) for name in _FROM_SECTIONS}
+    found["rank"], found["reason"] = np.arange(1, len(order) + 1), _reasons(found)
+    found["indicator"] = pd.Categorical.from_codes(which[order], [forecast.indicator.name for forecast in forecasts])
+    return pd.DataFrame({name: found[name] for name in (*COLUMNS, "section")}, copy=False)
 
 
-def _crossings(network: Network, forecast: Forecast, limits: Limits, outlook: Outlook) -> pd.DataFrame:
-    indicator, starts = forecast.indicator, forecast.starts
-    limit = limits.of(indicator.name, network.sections)[0][forecast.sections]
-    year_of, chance = np.zeros(len(starts), dtype="int16"), np.zeros(len(starts))
-    band = np.zeros((3, len(starts)), dtype="float32")
-    years = outlook.span(network)
+def _remembered_crossings(network: Network, forecast: Forecast, limits: Limits, outlook: Outlook) -> Columns:
+    """Changing one indicator's limit leaves the others' crossings as they were."""
+    rules = [rule for rule in limits.rules if rule.indicator == forecast.indicator.name]
+    question, last = (weakref.ref(network), rules, outlook), _LAST_ANSWER.get(forecast)
+    if last is None or last[0] != question:
+        last = _LAST_ANSWER[forecast] = question, _crossings(network, forecast, limits, outlook)
+    return last[1]
+
+
+def _crossings(network: Network, forecast: Forecast, limits: Limits, outlook: Outlook) -> Columns:
+    indicator, years = forecast.indicator, outlook.span(network)
     forecast.check_years(years)
+    limit = limits.of(indicator.name, network.sections)[0][forecast.sections]
+    restored_on = forecast.starts["restored_on"].to_numpy()
+    year_of, chance = np.zeros(len(limit), dtype="int16"), np.zeros(len(limit))
+    band = np.zeros((3, len(limit)), dtype="float32")
     for year in years:
         # What a road was like before works that have since restored it is no reason to spend on it.
-        rows = np.flatnonzero((year_of == 0) & ~(starts["restored_on"] > midyear(year)).to_numpy())
-        rows = rows[forecast.may_reach(year, limit, outlook.probability)[rows]]
-        p = forecast.chance_worse(year, limit[rows], rows)
-        rows, p = rows[p >= outlook.probability], p[p >= outlook.probability]
-        year_of[rows], chance[rows], band[:, rows] = year, p, forecast.quantiles(year, rows)[[P10, P50, P90]]
+        open_rows = (year_of == 0) & ~(restored_on > midyear(year).to_datetime64())
+        rows = np.flatnonzero(open_rows & forecast.may_reach(year, limit, outlook.probability))
+        quantiles = forecast.quantiles(year, rows)
+        chance[rows], band[:, rows] = chance_worse(quantiles, limit[rows], indicator), quantiles[[P10, P50, P90]]
+        year_of[rows[chance[rows] >= outlook.probability]] = year
 
     rows = np.flatnonzero(year_of)
-    listed, limit = starts.take(rows), limit[rows]
-    restored = listed["restored_on"].notna().to_numpy()
-    worked_on = _latest_works(network)[forecast.sections[rows]]
-    worked_since = (worked_on > listed["last_date"].to_numpy()) | restored
-    # Indicators compare by the share of the way from perfect to the limit.
+    section, last_value, last_date = (forecast.starts[name].to_numpy()[rows] for name in _FROM_STARTS)
+    limit, chance, band, restored_on = limit[rows], chance[rows], band[:, rows], restored_on[rows]
+    restored, old_survey = ~np.isnat(restored_on), forecast.old_survey[rows]
+    worked_on = np.where(restored, restored_on, network.latest_works[section])
+    percent = np.round(100 * chance)
+    # Indicators compare by the share of the way from perfect to the limit, here brought within -1/2 to 1/2.
     scale = np.maximum(np.abs(limit - (0 if indicator.higher_is_worse else indicator.maximum)), 1e-9)
-    return listed[["section", "last_value", "last_date"]].assign(
-        limit=limit,
-        crossing_year=year_of[rows],
-        p_exceed=chance[rows],
-        **{
-            name: values[rows].astype("float64").round(4)
-            for name, values in zip(("p10", "p50", "p90"), band, strict=True)
-        },
-        old_survey=forecast.old_survey[rows],
-        doubt=np.round(100 * (1 - chance[rows])).astype("int8"),
-        margin=indicator.sign * (limit - band[1, rows]) / scale,
-        already=(indicator.sign * (listed["last_value"].to_numpy() - limit) > 0) & ~restored,
-        restored=restored,
-        works_year=np.where(worked_since, _years(np.where(restored, listed["restored_on"], worked_on)), 0),
-        unusual=(listed["unusual"].notna() & (listed["unusual"] != "")).to_numpy(),
-    )
+    margin = np.arctan(indicator.sign * (limit - band[1]) / scale) / np.pi
+    return {
+        "section": section,
+        "last_value": last_value,
+        "last_date": last_date,
+        "limit": limit,
+        "crossing_year": year_of[rows],
+        "p_exceed": chance,
+        **dict(zip(("p10", "p50", "p90"), band.astype("float64").round(4), strict=True)),
+        "old_survey": old_survey,
+        "urgency": 1000.0 * (year_of[rows] - years[0]) + 200 * old_survey - percent + margin,
+        "already": (indicator.sign * (last_value - limit) > 0) & ~restored,
+        "percent": percent.clip(1, 99).astype("int8"),
+        "survey_year": _years(last_date),
+        "restored": restored,
+        "works_year": np.where(restored | (worked_on > last_date), _years(worked_on), np.int16(0)),
+        "unusual": forecast.unusual[rows],
+    }
 
 
 def _years(dates: np.ndarray) -> np.ndarray:
-    return np.asarray(dates.astype("datetime64[Y]").astype("int64") + 1970)
+    return np.asarray(dates.astype("datetime64[Y]").astype("int16") + 1970)
 
 
-def _latest_works(network: Network) -> np.ndarray:
-    """The date of each section's latest pavement works, of whatever class and extent."""
-    works = network.works[(network.works["status"] != "dismissed") & (network.works["treatment_class"] != "other")]
-    latest = works.drop_duplicates("section", keep="last").set_index("section")["date"]
-    return np.asarray(latest.reindex(range(len(network.sections))))
-
-
-def _reasons(found: pd.DataFrame) -> pd.Categorical:
+def _reasons(found: Columns) -> pd.Categorical:
     """Each distinct case is worded once. A reason holds no measured value, so it reads the same in any units."""
-    facts = found[["already", "crossing_year", "old_survey", "restored", "works_year", "unusual"]].assign(
-        percent=(100 - found["doubt"]).clip(1, 99), survey_year=_years(found["last_date"].to_numpy())
+    case, distinct = pd.factorize(np.ravel_multi_index([found[name] for name in _FACTS], tuple(_FACTS.values())))
+    cases = np.column_stack(np.unravel_index(distinct, tuple(_FACTS.values()))).tolist()
+    codes, texts = pd.factorize(
+        pd.Series([_reason(**dict(zip(_FACTS, facts, strict=True))) for facts in cases], dtype="str")
     )
-    case = facts.groupby(list(facts.columns), sort=False).ngroup().to_numpy()
-    first = np.unique(case, return_index=True)[1]
-    codes, texts = pd.factorize(pd.Series([_reason(**f) for f in facts.take(first).to_dict("records")], dtype="str"))
     return pd.Categorical.from_codes(codes[case], texts)
 
 

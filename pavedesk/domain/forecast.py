@@ -1,6 +1,7 @@
 """The one forecast type: what a survey would read on 1 July of each year, if no more work is done."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -75,7 +76,11 @@ class Forecast:
         """The ISO date of the latest reading that it has seen."""
         return f"{self.starts['last_date'].max():%Y-%m-%d}"
 
-    @property
+    @cached_property
+    def unusual(self) -> np.ndarray:
+        return np.asarray(self.starts["unusual"].notna() & (self.starts["unusual"] != ""))
+
+    @cached_property
     def old_survey(self) -> np.ndarray:
         return np.asarray(self.starts["last_date"].dt.year <= self.years[0] - OLD_SURVEY_YEARS)
 

@@ -150,6 +150,12 @@ class Network:
         return self.works[(self.works["status"] != "dismissed") & (self.works["coverage"] > MOST_OF_A_SECTION)]
 
     @cached_property
+    def latest_works(self) -> np.ndarray:
+        """The date of each section's latest pavement works, of whatever class and extent."""
+        works = self.works[(self.works["status"] != "dismissed") & (self.works["treatment_class"] != "other")]
+        return np.asarray(works.groupby("section")["date"].max().reindex(range(len(self.sections))))
+
+    @cached_property
     def _ids(self) -> pd.Index:
         return pd.Index(self.sections["section_id"])
 

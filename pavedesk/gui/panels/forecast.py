@@ -43,7 +43,7 @@ def _load(name: str, ahead: int, snapshot: Snapshot, _: Progress) -> View:
     limit = snapshot.get(LIMITS).of(name, network.sections)[0][forecast.sections]
     starts, band = forecast.starts, forecast.quantiles(years[-1])
     marks = np.select(
-        [starts["restored_on"].notna(), forecast.old_survey, starts["unusual"].notna() & (starts["unusual"] != "")],
+        [starts["restored_on"].notna(), forecast.old_survey, forecast.unusual],
         [1, 2, 3],
     )
     # Attributes go under keys of their own, since users' headers may be any word.
