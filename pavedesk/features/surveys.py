@@ -6,8 +6,11 @@ import numpy as np
 import pandas as pd
 
 from pavedesk.features.history import History
+from pavedesk.features.pace import Pace
 
 _SURVEY_WORTH = 300  # a survey of this many sections keeps half of its shift
+_USUAL_SWING = 0.3  # of a section's own half band
+_DEVIATIONS = 1.28  # in half an 80% band
 
 
 @dataclass(frozen=True, eq=False)
@@ -16,18 +19,23 @@ class Surveys:
 
     years: np.ndarray
     shifts: np.ndarray
+    swing: float  # the deviation of the shift from one survey to the next
+
+    def spread(self, ahead: np.ndarray) -> np.ndarray:
+        """Half the 80% band of the error that all sections share: future shifts, and a rate known from few surveys."""
+        return np.asarray(_DEVIATIONS * self.swing * np.sqrt((1 + ahead + ahead**2 / len(self.years)) / 2))
 
     def levelled(self, history: History) -> np.ndarray:
         """Readings without the shifts, so that a model learns roads and not which years were bad."""
         return np.asarray(history.z - np.interp(history.year, self.years, self.shifts))
 
 
-def surveys_of(history: History) -> Surveys:
+def surveys_of(history: History, pace: Pace) -> Surveys:
     """Least squares on the mean change between surveys: a steady rate, and shifts that follow a random walk."""
     years = np.unique(history.year)
     before = np.flatnonzero((np.diff(history.spell) == 0) & (np.diff(history.year) > 0))
     if not len(before):
-        return Surveys(years, np.zeros(len(years)))
+        return Surveys(years, np.zeros(len(years)), _USUAL_SWING * pace.noise)
     change = history.z[before + 1] - history.z[before]
     steps = pd.DataFrame(
         {
@@ -44,4 +52,6 @@ def surveys_of(history: History) -> Surveys:
     target = np.concatenate([means["change"] * weight, np.zeros(len(penalty))])
     jumps = np.linalg.lstsq(np.vstack([design, penalty]), target)[0][:-1]
     shifts = np.cumsum([0, *jumps])
-    return Surveys(years, shifts - shifts[-1])
+    # One jump goes into the rate, and the usual swing counts as one.
+    swing = np.sqrt((np.sum(jumps**2) + (_USUAL_SWING * pace.noise) ** 2) / len(jumps))
+    return Surveys(years, shifts - shifts[-1], float(swing))

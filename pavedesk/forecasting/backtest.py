@@ -115,7 +115,7 @@ def tuned(trials: Sequence[Trial], known: History, defaults: Mapping[str, float]
         for part in ("median", "below", "above")
     )
     error, last = to_working(indicator, measured) - median, to_working(indicator, cases["last"].to_numpy())
-    return weights, calibrated(error, below, above, cases["ahead"].to_numpy(), last)
+    return weights, calibrated(cases.assign(error=error, below=below, above=above, last=last))
 
 
 def scored_cases(trials: Sequence[Trial], history: History, recipe: Recipe, progress: Progress) -> pd.DataFrame:

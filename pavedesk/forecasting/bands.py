@@ -1,41 +1,41 @@
-"""Calibration: stretching a model's bands until they hold as often as they say, by horizon and by condition."""
+"""Calibration: stretching a model's bands until they hold as often as they say, by horizon and by condition.
+
+Sections of one survey share their luck, so a stretch is believed in step with the survey years behind it. That
+past surveys came out high is weak evidence that the next will, so misses on one side widen both, and only many
+years make a band lopsided.
+"""
 
 from dataclasses import dataclass, field
 
 import numpy as np
+import pandas as pd
 
 from pavedesk.domain.forecast import LEVELS, P10, P50, P90
+from pavedesk.forecasting.blend import years_of_evidence
 from pavedesk.forecasting.curves import KNOTS, Curves, never_better
 
 # How far each level lies from the median, against the 80% band's edge. Survey errors have long tails.
-_USUAL_SHAPE = (2.8, 1.45, 1.0, 0.45, 0.0, 0.45, 1.0, 1.45, 2.8)
+_USUAL_SHAPE = (2.8, 1.45, 1.0, 0.48, 0.0, 0.48, 1.0, 1.45, 2.8)
 _HORIZONS = np.array((1.0, 2.5, 5.0))
-_UNSTRETCHED_WORTH = 40  # cases
-_SHAPE_WORTH = 300
-
-
-@dataclass(frozen=True, eq=False)
-class Side:
-    """The stretch of a band's lower or upper half: a factor by horizon times one by the last reading."""
-
-    by_horizon: np.ndarray = field(default_factory=lambda: np.ones(len(_HORIZONS)))
-    conditions: np.ndarray = field(default_factory=lambda: np.zeros(1))
-    by_condition: np.ndarray = field(default_factory=lambda: np.ones(1))
-
-    def stretch(self, ahead: np.ndarray, last: np.ndarray) -> np.ndarray:
-        factor = np.interp(ahead, _HORIZONS, self.by_horizon) * np.interp(last, self.conditions, self.by_condition)
-        return np.asarray(factor, dtype="float32")
+_CONDITIONS = (0.1, 0.4, 0.7, 0.95)  # quantiles of the last reading
+# How much evidence earns half of a correction.
+_CASES_FOR_WIDTH, _CASES_FOR_SHAPE = 40, 300
+_YEARS_FOR_WIDTH, _YEARS_FOR_SIDE = 4, 25
 
 
 @dataclass(frozen=True, eq=False)
 class Bands:
-    lower: Side = field(default_factory=Side)
-    upper: Side = field(default_factory=Side)
+    """A half band is stretched by a factor for the horizon, times one for its side and the last reading."""
+
+    by_horizon: np.ndarray = field(default_factory=lambda: np.ones(len(_HORIZONS)))
+    conditions: np.ndarray = field(default_factory=lambda: np.zeros(1))
+    by_condition: np.ndarray = field(default_factory=lambda: np.ones((2, 1)))  # [below or above, condition]
     shape: tuple[float, ...] = _USUAL_SHAPE
 
     def stretched(self, curves: Curves, last: np.ndarray) -> Curves:
-        below, above = (side.stretch(KNOTS[:, None], last) for side in (self.lower, self.upper))
-        return Curves(curves.median, curves.below * below, curves.above * above)
+        by_horizon = np.interp(KNOTS, _HORIZONS, self.by_horizon).astype("float32")[:, None]
+        below, above = (np.interp(last, self.conditions, side).astype("float32") for side in self.by_condition)
+        return Curves(curves.median, curves.below * by_horizon * below, curves.above * by_horizon * above)
 
     def quantiles(self, curves: Curves) -> np.ndarray:
         """[knot, level, row]. Roads do not heal, so after the first year no quantile improves either."""
@@ -46,34 +46,38 @@ class Bands:
         return never_better(grid)
 
 
-def _factor(scores: np.ndarray, weights: np.ndarray) -> float:
-    """What makes one score in ten exceed 1, drawn towards no change where the cases are few."""
-    if not weights.sum():
-        return 1.0
-    needed = np.quantile(scores, LEVELS[P90], weights=weights, method="inverted_cdf")
-    return float(np.clip(needed, 0.2, 5) ** (weights.sum() / (weights.sum() + _UNSTRETCHED_WORTH)))
+def _stretches(scores: np.ndarray, share: float, values: np.ndarray, centres: np.ndarray) -> np.ndarray:
+    """Near each centre, what brings `share` of the scores within 1, drawn towards what does so overall."""
+    overall = np.clip(np.quantile(scores, share), 0.25, 4) ** (len(scores) / (len(scores) + _CASES_FOR_WIDTH))
+    found = np.full(len(centres), overall)
+    for index, unit in enumerate(np.eye(len(centres))):
+        weights = np.interp(values, centres, unit)
+        if cases := weights.sum():
+            needed = np.clip(np.quantile(scores, share, weights=weights, method="inverted_cdf"), 0.25, 4)
+            found[index] *= (needed / overall) ** (cases / (cases + _CASES_FOR_WIDTH))
+    return found
 
 
-def _side(scores: np.ndarray, ahead: np.ndarray, last: np.ndarray) -> Side:
-    def factors(scores: np.ndarray, values: np.ndarray, centres: np.ndarray) -> np.ndarray:
-        return np.array([_factor(scores, np.interp(values, centres, unit)) for unit in np.eye(len(centres))])
-
-    overall = _factor(scores, np.ones(len(scores)))
-    by_horizon = overall * factors(scores / overall, ahead, _HORIZONS)
-    conditions = np.unique(np.quantile(last, (0.1, 0.4, 0.7, 0.95)))
-    return Side(by_horizon, conditions, factors(scores / np.interp(ahead, _HORIZONS, by_horizon), last, conditions))
-
-
-def calibrated(error: np.ndarray, below: np.ndarray, above: np.ndarray, ahead: np.ndarray, last: np.ndarray) -> Bands:
-    """From backtest cases: measured minus median, and the half bands that the model gave, on the working scale."""
-    if not len(error):
+def calibrated(cases: pd.DataFrame) -> Bands:
+    """From backtest cases on the working scale: `error` (measured minus median), `below`, `above`, `ahead`, `last`, `year`."""
+    if cases.empty:
         return Bands()
-    lower, upper = _side(-error / below, ahead, last), _side(error / above, ahead, last)
-    scores = error / np.where(error < 0, below * lower.stretch(ahead, last), above * upper.stretch(ahead, last))
-    usual = np.array(_USUAL_SHAPE)
-    seen = np.quantile(scores, LEVELS) * np.sign(np.subtract(LEVELS, 0.5))
-    own = len(error) / (len(error) + _SHAPE_WORTH)
-    # These bounds keep the levels in order.
-    shape = own * seen.clip(usual * 0.75, usual * 1.4) + (1 - own) * usual
+    error, ahead, last = (cases[name].to_numpy() for name in ("error", "ahead", "last"))
+    years = years_of_evidence(cases["year"].to_numpy())
+    trust, side_trust = (years / (years + worth) for worth in (_YEARS_FOR_WIDTH, _YEARS_FOR_SIDE))
+    conditions = np.unique(np.quantile(last, _CONDITIONS))
+
+    scores = error / np.where(error < 0, cases["below"], cases["above"])
+    by_horizon = _stretches(np.abs(scores), 0.8, ahead, _HORIZONS)
+    scores = scores / np.interp(ahead, _HORIZONS, by_horizon)
+    by_condition = _stretches(np.abs(scores), 0.8, last, conditions)
+    scores = scores / np.interp(last, conditions, by_condition)
+    lean = np.sqrt(_stretches(scores, 0.9, last, conditions) / _stretches(-scores, 0.9, last, conditions))
+
+    # A survey's shift moves both tails, so their shape is taken from both together. The bounds keep the levels in order.
+    usual, own = np.array(_USUAL_SHAPE), trust * len(cases) / (len(cases) + _CASES_FOR_SHAPE)
+    seen = np.quantile(np.abs(scores), np.abs(2 * np.array(LEVELS) - 1)).clip(usual * 0.75, usual * 1.4)
+    shape = own * seen + (1 - own) * usual
     shape[[P10, P90]] = 1
-    return Bands(lower, upper, tuple(shape.tolist()))
+    sides = by_condition**trust * np.stack([lean**-side_trust, lean**side_trust])
+    return Bands(by_horizon**trust, conditions, sides, tuple(shape.tolist()))

@@ -9,7 +9,7 @@ from pavedesk.features.scale import from_working
 from pavedesk.forecasting.curves import Curves
 
 _STEPS = 20
-_DEFAULT_WORTH = 3  # the default shares count as this many survey years of testing
+_LUCK = 0.03  # of the error: what choosing shares gains on one survey year, where none is truly better
 _FULL_YEAR = 100  # cases that make a whole survey year of testing
 _LEAST_SHARE = 0.03
 
@@ -17,9 +17,10 @@ _LEAST_SHARE = 0.03
 def blended(curves: Mapping[str, Curves], weights: Mapping[str, float]) -> Curves:
     if len(weights) == 1:
         return curves[next(iter(weights))]
+    banded = default_weights({name: weight * curves[name].own_band for name, weight in weights.items()})
     median, below, above = (
-        np.asarray(sum(np.float32(weight) * getattr(curves[name], part) for name, weight in weights.items()))
-        for part in ("median", "below", "above")
+        np.asarray(sum(np.float32(share) * getattr(curves[name], part) for name, share in shares.items()))
+        for part, shares in (("median", weights), ("below", banded), ("above", banded))
     )
     return Curves(median, below, above)
 
@@ -33,6 +34,14 @@ def default_weights(defaults: Mapping[str, float]) -> dict[str, float]:
 def years_of_evidence(year: np.ndarray) -> float:
     """Sections of one survey share their errors, so evidence is counted in survey years, not in sections."""
     return float(np.minimum(np.unique(year, return_counts=True)[1] / _FULL_YEAR, 1).sum())
+
+
+def _trust(before: np.ndarray, after: np.ndarray, year: np.ndarray) -> float:
+    """How far to believe a gain in error. One that a lucky year, or fitting itself, could explain counts for little."""
+    gain = before - after
+    by_year = np.bincount(np.unique(year, return_inverse=True)[1], gain - gain.mean())
+    chance = (by_year**2).sum() / len(gain) ** 2 + (_LUCK * before.mean()) ** 2 / years_of_evidence(year)
+    return float(gain.mean() ** 2 / (gain.mean() ** 2 + chance)) if gain.mean() > 0 else 0.0
 
 
 def learned_weights(
@@ -53,7 +62,8 @@ def learned_weights(
         best = int(np.abs(from_working(indicator, (total + guesses) / step) - measured).mean(axis=1).argmin())
         counts[best] += 1
         total += guesses[best]
-    evidence = years_of_evidence(year)
-    own = evidence / (evidence + _DEFAULT_WORTH)
+    start = np.asarray(sum(share * medians[name] for name, share in usual.items()))
+    before, after = (np.abs(from_working(indicator, guess) - measured) for guess in (start, total / _STEPS))
+    own = _trust(before, after, year)
     shares = {n: own * count / _STEPS + (1 - own) * usual.get(n, 0) for n, count in zip(names, counts, strict=True)}
     return default_weights({name: float(share) for name, share in shares.items() if share >= _LEAST_SHARE})

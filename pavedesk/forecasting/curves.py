@@ -22,6 +22,7 @@ class Curves:
     median: np.ndarray
     below: np.ndarray
     above: np.ndarray
+    own_band: bool = False  # the model's, and not the network's usual spread
 
 
 def at(curves: np.ndarray, ahead: np.ndarray, rows: np.ndarray | None = None) -> np.ndarray:
@@ -70,7 +71,7 @@ def curves_of(
         np.maximum(_on_knots(given, side) * wider, _NARROWEST * usual).astype("float32")
         for side in (prediction.median - prediction.low, prediction.high - prediction.median)
     )
-    return Curves(median, below, above)
+    return Curves(median, below, above, own_band=True)
 
 
 def _carried_on(horizons: np.ndarray, points: np.ndarray, indicator: Indicator, pace: Pace) -> np.ndarray:
@@ -82,7 +83,7 @@ def _carried_on(horizons: np.ndarray, points: np.ndarray, indicator: Indicator, 
     start = min(1, len(horizons) - 1)
     span = horizons[-1] - horizons[start]
     own = (points[-1] - points[start]) / span if span else pace.rate
-    rate = (own + pace.rate) / 2
+    rate = (own + pace.rate) / 2 if pace.reach else own
     turn = max(_STRAIGHT_FROM, horizons[-1])
     curve += np.outer((KNOTS.clip(max=turn) - horizons[-1]).clip(min=0), rate)
     far = turn < KNOTS

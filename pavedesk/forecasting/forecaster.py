@@ -1,6 +1,6 @@
 """A recipe fitted to a network: what turns each section's history into the forecast that is shown."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -15,10 +15,11 @@ from pavedesk.features.renewal import Renewal, restarted
 from pavedesk.features.scale import from_working, to_working
 from pavedesk.forecasting.bands import Bands
 from pavedesk.forecasting.blend import blended
-from pavedesk.forecasting.curves import Curves, at
+from pavedesk.forecasting.curves import Curves, at, curves_of
 from pavedesk.forecasting.members import Members
 from pavedesk.forecasting.sampling import sections_read, stretches
 from pavedesk.forecasting.unusual import Experience
+from pavedesk.models.prior import Prior
 from pavedesk.models.protocol import Fitted
 
 _MIDYEAR = 0.501  # 1 July as a decimal year, rounded up so that works on that day count
@@ -49,6 +50,8 @@ class Forecaster:
     renewal: Renewal
     experience: Experience
     years: tuple[int, ...]
+    prior: Prior | None
+    prior_share: float
 
     @property
     def indicator(self) -> Indicator:
@@ -79,7 +82,14 @@ class Forecaster:
         return restarted(history_of(network, self.indicator.name), self.renewal)
 
     def _curves(self, inputs: pd.DataFrame) -> Curves:
-        return blended({name: self.members.curves(name, inputs) for name in self.weights}, self.weights)
+        last = to_working(self.indicator, inputs["last"].to_numpy())
+        own = blended({name: self.members.curves(name, inputs) for name in self.weights}, self.weights)
+        own = self.bands.stretched(own, last)
+        if self.prior is None:
+            return own
+        prior = curves_of(self.prior.predict(last), self.prior.horizons, last, self.indicator, self.members.past.pace)
+        both = {"own": replace(own, own_band=True), "prior": prior}
+        return blended(both, {"own": 1 - self.prior_share, "prior": self.prior_share})
 
     def inputs(self, network: Network, year: int, sections: np.ndarray | None = None) -> pd.DataFrame:
         """What the forecast for `year` is made from, indexed by the position of each section that has a reading."""
@@ -122,7 +132,7 @@ class Forecaster:
         used[np.concatenate([last, *by_year])] = True
         rows, line = np.flatnonzero(used), np.cumsum(used) - 1
         inputs = self.members.inputs(history, rows, self.weights)
-        curves = self.bands.stretched(self._curves(inputs), to_working(indicator, inputs["last"].to_numpy()))
+        curves = self._curves(inputs)
         # After works, the starting condition is itself a guess.
         doubt = (self.renewal.spread * history.assumed[rows]).astype("float32")
         curves = Curves(curves.median, np.hypot(curves.below, doubt / 2), np.hypot(curves.above, doubt))

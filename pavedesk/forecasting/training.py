@@ -17,6 +17,7 @@ from pavedesk.forecasting.results import Recipe, Scorecard, Trained
 from pavedesk.forecasting.sampling import SAMPLE_SECTIONS, sample_of
 from pavedesk.forecasting.scorecard import FEWEST_CASES, scorecard_of
 from pavedesk.forecasting.unusual import experience_of
+from pavedesk.models.prior import SOURCE, prior_for, prior_share
 from pavedesk.models.protocol import Past
 from pavedesk.models.registry import MODELS, SIMPLE
 
@@ -53,7 +54,10 @@ def _fit(network: Network, indicator_name: str, recipe: Recipe, progress: Progre
     trials = run_trials(sample, indicator.name, recipe, models, cutoffs_of(past.history), Part(progress, 0.25, 1))
     weights, bands = tuned(trials, past.history, {name: members_of(recipe)[name] for name in members.fitted})
     renewal = renewal_of(past.history, past.pace)
-    return Forecaster(members, weights, bands, renewal, experience_of(past), years_of(network, indicator.name)), trials
+    share = prior_share(past.history) if recipe.prior and recipe.model == "auto" else 0.0
+    prior = prior_for(indicator) if share else None
+    experience, years = experience_of(past, prior), years_of(network, indicator.name)
+    return Forecaster(members, weights, bands, renewal, experience, years, prior, share if prior else 0.0), trials
 
 
 def _scorecard(forecaster: Forecaster, cases: pd.DataFrame, recipe: Recipe, sections: int) -> Scorecard:
@@ -62,7 +66,14 @@ def _scorecard(forecaster: Forecaster, cases: pd.DataFrame, recipe: Recipe, sect
         scorecard = scorecard_of(cases, past.network.groups, recipe.model, past.indicator)
     else:
         scorecard = Scorecard(_untested(forecaster))
+    if forecaster.prior_share == 1:
+        return replace(scorecard, notes=(f"The forecast is that of asphalt roads in like condition in {SOURCE}.",))
     notes = [note for model in forecaster.fitted.values() for note in model.notes]
+    if forecaster.prior_share:
+        notes.append(
+            f"{forecaster.prior_share:.0%} of the forecast comes from asphalt roads in {SOURCE}. "
+            "That share fades as your surveys add up, and takes no part in tests on your past."
+        )
     if refused := [MODELS[name].label for name in forecaster.members.refused]:
         notes.append(f"Not tried, for want of the data that they need: {', '.join(refused)}.")
     if sections > len(past.network.sections) >= SAMPLE_SECTIONS * 0.9:
@@ -75,6 +86,8 @@ def _untested(forecaster: Forecaster) -> str:
         "The history is too short to test a forecast, so no score is claimed: "
         f"that takes surveys in three different years, and {FEWEST_CASES} later readings to check against."
     )
-    if list(forecaster.weights) == ["last-value"]:
+    if forecaster.prior_share == 1:
+        verdict += " Until a second survey, the rate of deterioration is that of other agencies' roads."
+    elif list(forecaster.weights) == ["last-value"]:
         verdict += " No rate of deterioration is known, so every section is held at its last reading."
     return f"{verdict} The band is an estimate that has not been checked on your roads."

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from pavedesk.models.prior import Prior
 from pavedesk.models.protocol import Past
 
 _MARGIN = 0.25  # of the range seen
@@ -32,7 +33,7 @@ class Experience:
         return np.asarray(np.array(["", *found], dtype=object)[first])
 
 
-def experience_of(past: Past) -> Experience:
+def experience_of(past: Past, prior: Prior | None) -> Experience:
     history = past.history
     rows = np.flatnonzero(np.diff(history.spell, append=-1) == 0)
     seen = past.inputs.drivers(history, rows).drop(columns=list(_EXPECTED_TO_GROW), errors="ignore")
@@ -40,4 +41,7 @@ def experience_of(past: Past) -> Experience:
     seen = seen.dropna(axis=1, how="all")
     classes = {name: seen[name].dropna().unique() for name in seen if name in past.inputs.classes}
     ranges = {name: (seen[name].min(), seen[name].max()) for name in seen if name not in classes}
+    if prior:
+        low, high = ranges.get("last", prior.seen)
+        ranges["last"] = min(low, prior.seen[0]), max(high, prior.seen[1])
     return Experience(past.inputs.labels, {n: (low, high) for n, (low, high) in ranges.items() if low < high}, classes)

@@ -6,10 +6,10 @@ OPTIONS: tuple[Option, ...] = ()
 
 # Each member's share until backtests say otherwise.
 MEMBERS = {
-    "quantile-boosting": 0.55,
-    "history-boosting": 0.35,
-    "steady-growth": 0.1,
+    "quantile-boosting": 0.75,
+    "history-boosting": 0.15,
+    "steady-growth": 0.05,
     "family-curve": 0.0,
     "last-value": 0.0,
-    "straight-line": 0.0,
+    "straight-line": 0.05,
 }

@@ -1,4 +1,7 @@
-"""Boosted trees for the change since the last reading: what the two boosted models share."""
+"""Boosted trees for the change since the last reading: what the two boosted models share.
+
+Trees correct a plain course, in units of the network's usual spread, so that one set serves every horizon.
+"""
 
 from dataclasses import dataclass
 from typing import Any
@@ -9,36 +12,35 @@ import pandas as pd
 from pavedesk.domain.progress import Progress
 from pavedesk.features.evidence import Evidence
 from pavedesk.features.history import History
+from pavedesk.features.pace import Pace
 from pavedesk.features.scale import to_working, unit_size
 from pavedesk.models.protocol import Past, Prediction
 
 _MOST_PAIRS, _FEWEST_PAIRS = 20_000, 100
-_FORGETTING = 0.1  # a year
-_SETTINGS = {
-    "min_data_in_leaf": 40,
-    "max_bin": 63,
-    "force_col_wise": True,
-    "num_threads": 1,
-    "verbose": -1,
-}
+_FORGETTING = 0.15  # a year
+_HEALING = 2.0  # half bands of survey noise
+_ROTE = 0.02  # a year ahead: how much wider a band must be on new surveys than on those it was learned from
+_SHARED = {"min_data_in_leaf": 40, "max_bin": 63, "force_col_wise": True, "num_threads": 1, "verbose": -1}
 # Huber's loss with so small a threshold finds the median, at half the cost of the absolute loss.
-_MEDIAN = {"objective": "huber", "alpha": 0.05, "learning_rate": 1.0, "num_leaves": 20, "num_iterations": 100}
+_MEDIAN = {"objective": "huber", "alpha": 0.02, "learning_rate": 3.0, "num_leaves": 20, "num_iterations": 60}
 _EDGE = {"objective": "quantile", "learning_rate": 0.15, "num_leaves": 8, "num_iterations": 30, "min_data_in_leaf": 100}
 
 
 @dataclass(frozen=True)
-class Design:
-    surroundings: bool  # whether it reads more than the section's own readings and age
+class Goal:
+    level: float  # the quantile. Several goals for one level are averaged
     own_trend: float  # how far the course that the trees correct follows the section's trend, not the network's
-    input_share: float  # that each tree sees. Sections are few and inputs many, so a small share curbs rote learning
-    band: bool  # whether it learns its own band
+    input_share: float  # that each tree sees. Sites are few and inputs many, so a small share curbs rote learning
+
+    def course(self, working: pd.DataFrame, ahead: np.ndarray | float, pace: Pace) -> np.ndarray:
+        own = working["level"].to_numpy() + (working["rate"].to_numpy() - pace.rate) / 2 * ahead
+        return np.asarray(pace.rate * ahead + self.own_trend * own)
 
 
 @dataclass(frozen=True, eq=False)
 class Boosted:
-    design: Design
     evidence: Evidence
-    trees: tuple[Any, ...]  # for the median, then for the band's lower and upper edge
+    trees: dict[Goal, Any]
     horizons: tuple[float, ...]
     notes = ()
 
@@ -50,47 +52,61 @@ class Boosted:
         return self.evidence.table(history, rows)
 
     def predict(self, inputs: pd.DataFrame) -> Prediction:
-        working = self.evidence.working(inputs)
+        pace, working = self.evidence.pace, self.evidence.working(inputs)
         table = np.ascontiguousarray(working.assign(ahead=0.0), dtype="float32")
         last = to_working(self.evidence.indicator, inputs["last"].to_numpy())
-        answers = np.empty((len(self.trees), len(self.horizons), len(table)))
-        for index, ahead in enumerate(self.horizons):
+
+        def change(goal: Goal, ahead: float) -> np.ndarray:
             table[:, -1] = ahead
-            course, spread = _course(self.design, self.evidence, working, ahead), self.evidence.pace.spread(ahead)
-            answers[:, index] = [last + course + spread * trees.predict(table, num_threads=1) for trees in self.trees]
-        return Prediction(*answers)
+            correction = self.trees[goal].predict(table, num_threads=1)
+            return np.asarray(goal.course(working, ahead, pace) + pace.spread(ahead) * correction)
+
+        def quantile(level: float) -> np.ndarray:
+            goals = [goal for goal in self.trees if goal.level == level]
+            return np.asarray(last + np.mean([[change(goal, h) for h in self.horizons] for goal in goals], axis=0))
+
+        median = quantile(0.5)
+        if all(goal.level == 0.5 for goal in self.trees):
+            return Prediction(median)
+        # The trees learned from levelled surveys, so the error that a whole survey shares is put back.
+        shared = self.evidence.surveys.spread(np.array(self.horizons))[:, None]
+        unseen = 1 + _ROTE * (1 + np.array(self.horizons))[:, None]
+        sides = (median - quantile(0.1), quantile(0.9) - median)
+        below, above = (np.hypot(unseen * side.clip(min=0), shared) for side in sides)
+        return Prediction(median, median - below, median + above)
 
 
-def _course(design: Design, evidence: Evidence, working: pd.DataFrame, ahead: np.ndarray | float) -> np.ndarray:
-    """The change that the trees start from."""
-    own = working["level"] + (working["rate"] - evidence.pace.rate) / 2 * ahead
-    return np.asarray(evidence.pace.rate * ahead + design.own_trend * own)
-
-
-def fit_boosted(past: Past, design: Design, progress: Progress) -> Boosted:
+def _weights(past: Past, earlier: np.ndarray, later: np.ndarray) -> np.ndarray:
+    """Errors count more where they are large in stored units and recent. A section read often counts less each time."""
     history, pace = past.history, past.pace
+    ahead, section = history.t[later] - history.t[earlier], history.section[earlier]
+    expected = np.minimum(history.z[earlier] + pace.noise / 2 + pace.rate * ahead, history.z.max())
+    weight = np.abs(unit_size(past.indicator, expected, pace.noise)) ** 0.6 * np.sqrt(pace.spread(ahead))
+    weight *= np.exp(_FORGETTING * (history.t[later] - history.t[later].max())) / np.bincount(section)[section] ** 0.7
+    return np.asarray(weight / weight.mean())
+
+
+def fit_boosted(past: Past, goals: tuple[Goal, ...], surroundings: bool, progress: Progress) -> Boosted:
+    history, pace, z = past.history, past.pace, past.surveys.levelled(past.history)
     earlier, later = past.pairs(_MOST_PAIRS, _FEWEST_PAIRS)
+    # A fall far beyond noise that was not taken for works teaches nothing but that roads heal.
+    falls = np.cumsum(np.diff(z, prepend=0) < -_HEALING * pace.noise)
+    unbroken = falls[earlier] == falls[later]
+    earlier, later = earlier[unbroken], later[unbroken]
     import lightgbm
 
     unworn = float(np.quantile(history.z, 0.05))
-    evidence = Evidence(past.indicator, past.inputs, pace, past.surveys, unworn, design.surroundings)
-    working = evidence.working(evidence.table(history, earlier))
-    ahead, z = history.t[later] - history.t[earlier], past.surveys.levelled(history)
-    target = (z[later] - z[earlier] - _course(design, evidence, working, ahead)) / pace.spread(ahead)
-
-    # Errors count in stored units, recent years count more, and a section read very often does not crowd out the rest.
-    expected = np.minimum(history.z[earlier] + pace.noise / 2 + pace.rate * ahead, history.z.max())
-    weight = np.abs(unit_size(past.indicator, expected, pace.noise)) * np.sqrt(pace.spread(ahead))
-    weight *= np.exp(_FORGETTING * (history.t[later] - history.t.max()))
-    weight /= np.bincount(history.section[earlier])[history.section[earlier]] ** 0.4
+    evidence = Evidence(past.indicator, past.inputs, pace, past.surveys, unworn, surroundings)
+    working, ahead = evidence.working(evidence.table(history, earlier)), history.t[later] - history.t[earlier]
     table = np.ascontiguousarray(working.assign(ahead=ahead), dtype="float32")
-    shared = _SETTINGS | {"feature_fraction": design.input_share, "seed": past.seed}
-    data = lightgbm.Dataset(table, target, weight=weight / weight.mean(), params=shared, free_raw_data=False)
-
-    goals = [_MEDIAN, *(_EDGE | {"alpha": level, "feature_fraction": 0.5} for level in (0.1, 0.9) if design.band)]
-    trees = []
+    shared = _SHARED | {"seed": past.seed}
+    data = lightgbm.Dataset(table, weight=_weights(past, earlier, later), params=shared, free_raw_data=False)
+    trees = {}
     for index, goal in enumerate(goals):
         progress.report(index / len(goals))
-        trees.append(lightgbm.train(shared | goal, data))
-    horizons = tuple(sorted({min(ahead, max(round(pace.reach), 1.0)) for ahead in (1.0, 3.0, 7.0)}))
-    return Boosted(design, evidence, tuple(trees), horizons)
+        data.set_label((z[later] - z[earlier] - goal.course(working, ahead, pace)) / pace.spread(ahead))
+        settings = _MEDIAN if goal.level == 0.5 else _EDGE | {"alpha": goal.level}
+        drawn = {"feature_fraction": goal.input_share, "feature_fraction_seed": past.seed + index}
+        trees[goal] = lightgbm.train(shared | settings | drawn, data)
+    horizons = tuple(sorted({float(min(ahead, max(round(pace.reach), 1))) for ahead in (1, 3, 7)}))
+    return Boosted(evidence, trees, horizons)

@@ -61,7 +61,7 @@ class Past:
 
     @cached_property
     def surveys(self) -> Surveys:
-        return surveys_of(self.history)
+        return surveys_of(self.history, self.pace)
 
     @property
     def horizons(self) -> tuple[float, ...]:
