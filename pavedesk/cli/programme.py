@@ -16,7 +16,7 @@ from pavedesk.reports.tables import format_of, write_table
 from pavedesk.workspace.programme import approvals
 from pavedesk.workspace.programme.exports import FORMATS, WITH_CHARTS, export_programme
 from pavedesk.workspace.programme.inputs import CATALOGUE, CHOICES, add_choices, amount_of, remove_choices
-from pavedesk.workspace.programme.plans import current_programme, project_place, project_works, stored_programme, study
+from pavedesk.workspace.programme.plans import current_programme, project_places, project_works, stored_programme, study
 from pavedesk.workspace.project import Workspace
 from pavedesk.workspace.slots import PREFERENCES
 
@@ -92,7 +92,7 @@ def _choose(args: argparse.Namespace, workspace: Workspace) -> None:
         raise Refusal("--direction, --lane and --between narrow a route. Give them with --route.")
     if args.id:
         programme = stored_programme(snapshot)
-        place, planned = project_place(programme, args.id), project_works(programme, args.id).iloc[0]
+        place, planned = project_places(snapshot, programme, [args.id])[0], project_works(programme, args.id).iloc[0]
         treatment = treatment or planned["treatment"]
         if year is None and args.action != "exclude":
             year = int(planned["year"]) + (args.action == "defer")

@@ -11,8 +11,9 @@ from pavedesk.analysis.programme.settings import Settings
 from pavedesk.domain.errors import Refusal
 from pavedesk.domain.forecast import P50
 from pavedesk.domain.progress import SILENT
+from pavedesk.forecasting.results import Recipe
 from pavedesk.importing.aligning.sectioning import Sectioning
-from pavedesk.workspace.forecasts import bring_up_to_date, forecasts
+from pavedesk.workspace.forecasts import bring_up_to_date, forecasts, train
 from pavedesk.workspace.programme import approvals, plans
 from pavedesk.workspace.programme.exports import export_programme
 from pavedesk.workspace.programme.inputs import CATALOGUE, CHOICES, add_choices, amount_of, set_catalogue, set_settings
@@ -39,6 +40,10 @@ def project(workspace):
     forecast_road(workspace, ROUTE)
     apply(workspace, plans.plan(set_settings(workspace.snapshot, Settings((200_000, 40_000, 40_000), years=3))))
     return workspace
+
+
+def place(workspace, project_id):
+    return plans.project_places(workspace.snapshot, plans.stored_programme(workspace.snapshot), [project_id])[0]
 
 
 def places(programme):
@@ -80,7 +85,7 @@ def test_a_choice_survives_a_new_survey_and_new_sections(project):
     worst = programme.projects.loc[programme.projects["from_m"] == 2000, "project_id"].item()
     apply(
         project,
-        add_choices(project.snapshot, [Choice("exclude", plans.project_place(programme, worst), note="bypass")]),
+        add_choices(project.snapshot, [Choice("exclude", place(project, worst), note="bypass")]),
     )
     imported(project, survey(2021, ROUTE))
     apply(project, set_sectioning(project.snapshot, Sectioning("grid", 250), SILENT))
@@ -97,8 +102,8 @@ def test_an_approved_programme_is_frozen_compared_and_followed_up(project, tmp_p
     thin, mill = programme.projects.sort_values("from_m").itertuples()
     apply(project, approvals.approve(project.snapshot, "Board"))
     choices = [
-        Choice("pin", plans.project_place(programme, mill.project_id), mill.year, mill.treatment),
-        Choice("defer", plans.project_place(programme, thin.project_id), thin.year + 1),
+        Choice("pin", place(project, mill.project_id), mill.year, mill.treatment),
+        Choice("defer", place(project, thin.project_id), thin.year + 1),
         Choice("pin", Place(route=ROUTE, from_m=0, to_m=500), 2023, "crack SEAL"),
     ]
     apply(project, add_choices(project.snapshot, choices))
@@ -147,7 +152,7 @@ def test_geojson_has_longitude_first_and_says_what_it_cannot_place(workspace, tm
     rows = [f"{name}, {year}-06-01, {iri}" for name in ("007", "far") for year, iri in ((2019, 2.9), (2020, 3))]
     spot = delivery_of("section_id, latitude, longitude; 007, 45.5, -93.25", "sections", "sections.csv")
     imported(workspace, ";".join(["section_id, date, iri", *rows]), spot)
-    draft = bring_up_to_date(workspace.snapshot, untrained=True)
+    draft = train(workspace.snapshot, [], Recipe("steady-growth"))
     notes = export_programme(plans.plan(set_settings(draft, Settings((1e6,), years=1))), tmp_path / "plan.geojson")
     layer = json.loads((tmp_path / "plan.geojson").read_text(encoding="utf-8"))
     shapes = {feature["properties"]["section_id"]: feature["geometry"] for feature in layer["features"]}

@@ -25,6 +25,7 @@ class Place:
     lane: str | None = None
     from_m: float | None = None  # None for the whole route
     to_m: float | None = None
+    gaps: tuple[tuple[float, float], ...] = ()  # within the range, but no part of the place
 
     def text(self, units: UnitSystem = "metric") -> str:
         if ids := self.section_ids:
@@ -63,24 +64,6 @@ class Choice:
         return f"{self.decision}. Note: {self.note.rstrip('.')}." if self.note else f"{self.decision}."
 
 
-def place_of(rows: pd.DataFrame) -> Place:
-    """The place of one project's sections: by chainage wherever they have it."""
-    if rows["from_m"].isna().any() or rows["to_m"].isna().any() or not (rows["route"].iat[0] or len(rows) > 1):
-        return Place(tuple(rows["section_id"]))
-    route, direction, lane = (str(rows[name].iat[0]) for name in _ROAD)
-    ends = rows[["from_m", "to_m"]].to_numpy()
-    return Place((), route, direction, lane, float(ends.min()), float(ends.max()))
-
-
-def places_of(rows: pd.DataFrame) -> list[Place]:
-    """Any sections as places: one for each unbroken run of chainage, and one for all that have none."""
-    placed = rows["from_m"].notna() & rows["to_m"].notna()
-    along = rows[placed].sort_values([*_ROAD, "from_m"])
-    joined = (along[_ROAD] == along[_ROAD].shift()).all(axis=1) & ((along["from_m"] - along["to_m"].shift()).abs() < 1)
-    runs = [run for _, run in along.groupby((~joined).cumsum())]
-    return [place_of(run) for run in (*runs, rows[~placed]) if len(run)]
-
-
 @dataclass(frozen=True, eq=False)
 class Gazetteer:
     """Finds places on one network."""
@@ -106,8 +89,32 @@ class Gazetteer:
             return np.asarray(positions[inside])
         low, high = np.sort(road[["from_m", "to_m"]].to_numpy(), axis=1).T
         middle, centre = (low + high) / 2, (place.from_m + place.to_m) / 2
+        for start, end in place.gaps:
+            inside &= (low < start - 1) | (high > end + 1)
         within = inside & (middle >= place.from_m) & (middle < place.to_m)
         return np.asarray(positions[within if within.any() else inside & (low <= centre) & (centre < high)])
+
+    def place_of(self, rows: pd.DataFrame) -> Place:
+        """The place of one project's sections: by chainage, wherever that tells them from all others."""
+        by_id = Place(tuple(rows["section_id"]))
+        if rows[["from_m", "to_m"]].isna().any(axis=None):
+            return by_id
+        route, direction, lane = (str(rows[name].iat[0]) for name in _ROAD)
+        low, high = np.sort(rows.sort_values("from_m")[["from_m", "to_m"]].to_numpy(), axis=1).T.tolist()
+        gaps = tuple((start, end) for start, end in zip(high, low[1:], strict=False) if end - start > 1)
+        place = Place((), route, direction, lane, low[0], high[-1], gaps)
+        # Chainage that starts again in each county, or on each test section, runs over the same range twice.
+        found = self.network.sections[["from_m", "to_m"]].take(self.sections(place)).sort_values("from_m")
+        return by_id if (found["from_m"].shift(-1) < found.mean(axis=1)).any() else place
+
+    def places_of(self, sections: np.ndarray) -> list[Place]:
+        """Any sections as places: one for each unbroken run of chainage, and one for all that have none."""
+        rows = self.network.sections.take(sections)
+        placed = rows["from_m"].notna() & rows["to_m"].notna()
+        along = rows[placed].sort_values([*_ROAD, "from_m"])
+        touches = (along["from_m"] - along["to_m"].shift()).abs() < 1
+        runs = along.groupby((~(touches & (along[_ROAD] == along[_ROAD].shift()).all(axis=1))).cumsum())
+        return [self.place_of(run) for run in (*(run for _, run in runs), rows[~placed]) if len(run)]
 
 
 def with_choice(choices: Sequence[Choice], choice: Choice) -> tuple[Choice, ...]:

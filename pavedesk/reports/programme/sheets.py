@@ -129,7 +129,7 @@ def treatment_sheet(programme: Programme, units: UnitSystem) -> Sheet:
         Column("projects", "Projects", 0),
         _length(units, 1),
         _money("cost", "Cost", programme.catalogue),
-        Column("share", "Share of cost", percent=True),
+        Column("share", "Share of cost", 1, percent=True),
     ]
     return Sheet("By treatment", table.assign(share=table["cost"] / max(programme.cost, 1)), columns)
 

@@ -6,7 +6,6 @@ import pandas as pd
 
 from pavedesk.analysis.programme.catalogue import default_catalogue
 from pavedesk.analysis.programme.programme import BudgetStudy, Programme
-from pavedesk.analysis.programme.settings import METHODS
 from pavedesk.domain.units import UnitSystem, distance_unit
 
 _MOSTLY_SPENT = 0.9
@@ -51,7 +50,7 @@ def outcome(programme: Programme) -> str:
 
 def assurance(programme: Programme) -> str:
     if programme.gap is None:
-        return f"It was made by the {METHODS[programme.settings.method].lower()} rule, which is not the optimiser."
+        return f"It was made by the {programme.settings.method} rule, and not by the optimiser."
     if programme.gap < 1e-7:
         return "No programme under the same constraints has more modelled benefit."
     most = math.ceil(1e4 * programme.gap / (1 - programme.gap)) / 100 if programme.gap < 1 else math.inf
@@ -72,8 +71,8 @@ def findings(programme: Programme, study: BudgetStudy | None) -> list[str]:
     today, last = programme.by_year.iloc[0], programme.by_year.iloc[-1]
     lines = [
         outcome(programme),
-        f"The poor share goes from {today['poor']:.1%} to {last['poor']:.1%}, against {last['poor_untreated']:.1%}. "
-        f"The backlog goes from {rough(programme, today['backlog'])} to {rough(programme, last['backlog'])}, against "
+        f"The poor share goes from {today['poor']:.1%} to {last['poor']:.1%}, against {last['poor_untreated']:.1%}, "
+        f"and the backlog from {rough(programme, today['backlog'])} to {rough(programme, last['backlog'])}, against "
         f"{rough(programme, last['backlog_untreated'])}.",
     ]
     if 0 < programme.cost < _MOSTLY_SPENT * programme.by_year["budget"].sum():
@@ -89,7 +88,7 @@ def findings(programme: Programme, study: BudgetStudy | None) -> list[str]:
     margins = ""
     if programme.settings.method == "optimal" and benefit.min() > 0:
         worst, ratio = (programme.benefit / benefit[name] - 1 for name in ("worst-first", "benefit-cost"))
-        margins = f" It has {worst:.1%} more than worst-first would give, and {ratio:.1%} more than benefit-cost."
+        margins = f" Its modelled benefit is {worst:.1%} above worst-first's, and {ratio:.1%} above benefit-cost's."
     return [*lines, assurance(programme) + margins]
 
 

@@ -83,7 +83,8 @@ def mark_done(
     done = frozen.done | {project: day.date() for project, day in works.groupby("project_id")["date"].first().items()}
     every = tuple(replace(each, done=done) if each is frozen else each for each in draft.get(APPROVED))
     draft = _without_fulfilled_choices(draft.put(APPROVED, every), works)
-    return add_deliveries(draft, _records(works, f"Marked as done in {frozen.name}"), progress, keep_both=True)
+    records = _records(Gazetteer(draft.get(NETWORK)), works, f"Marked as done in {frozen.name}")
+    return add_deliveries(draft, records, progress, keep_both=True)
 
 
 def _without_fulfilled_choices(draft: Snapshot, works: pd.DataFrame) -> Snapshot:
@@ -97,9 +98,10 @@ def _without_fulfilled_choices(draft: Snapshot, works: pd.DataFrame) -> Snapshot
     return remove_choices(draft, fulfilled) if fulfilled else draft
 
 
-def _records(works: pd.DataFrame, label: str) -> list[Delivery]:
+def _records(gazetteer: Gazetteer, works: pd.DataFrame, label: str) -> list[Delivery]:
     """By chainage where there is any, so that the records outlive a new sectioning."""
-    on_chainage = works["from_m"].notna() & works["to_m"].notna() & (works["route"] != "")
+    by_id = [project for project, rows in works.groupby("project_id") if gazetteer.place_of(rows).section_ids]
+    on_chainage = ~works["project_id"].isin(by_id)
     what = ["date", "treatment", "treatment_class"]
     tables = (
         works.loc[on_chainage, ["route", "direction", "lane", "from_m", "to_m", *what]],

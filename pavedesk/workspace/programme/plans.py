@@ -1,11 +1,11 @@
 """Making the project's programme, and reading it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import pandas as pd
 
 from pavedesk.analysis.programme.budgets import study_budgets
-from pavedesk.analysis.programme.choices import Place, place_of
+from pavedesk.analysis.programme.choices import Gazetteer, Place
 from pavedesk.analysis.programme.comparison import laid_on
 from pavedesk.analysis.programme.condition import under_works
 from pavedesk.analysis.programme.planning import plan_programme
@@ -75,8 +75,9 @@ def project_works(programme: Programme, project_id: str) -> pd.DataFrame:
     return works
 
 
-def project_place(programme: Programme, project_id: str) -> Place:
-    return place_of(project_works(programme, project_id))
+def project_places(snapshot: Snapshot, programme: Programme, project_ids: Iterable[str]) -> list[Place]:
+    gazetteer = Gazetteer(snapshot.get(NETWORK))
+    return [gazetteer.place_of(project_works(programme, each)) for each in project_ids]
 
 
 def planned_works(snapshot: Snapshot) -> pd.DataFrame:

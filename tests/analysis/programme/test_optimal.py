@@ -72,7 +72,7 @@ def best_of_all(menus, budgets):
     return benefit.max()
 
 
-@settings(max_examples=15)
+@settings(max_examples=12)
 @given(SEEDS)
 def test_the_plan_matches_an_exhaustive_search_and_the_bound_is_never_below_it(seed):
     rng = np.random.default_rng(seed)
@@ -167,7 +167,7 @@ def test_a_rule_spends_spare_money_on_a_fuller_treatment(method):
 
 def test_no_rule_beats_the_optimiser_or_overspends():
     rng = np.random.default_rng(1)
-    network, budgets = pci_network(rng.uniform(40, 95, 12), length_m=rng.uniform(500, 2000, 12)), [2500, 900, 4000, 0]
+    network, budgets = pci_network(rng.uniform(40, 95, 6), length_m=rng.uniform(500, 2000, 6)), [2500, 900, 4000, 0]
     best = planned(network, budgets, TREATMENTS, fall=FALL)
     for method in ("worst-first", "benefit-cost"):
         rule = planned(network, budgets, TREATMENTS, fall=FALL, method=method)

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from pavedesk.analysis.programme.budgets import study_budgets
 from pavedesk.analysis.programme.catalogue import Catalogue, default_catalogue
-from pavedesk.analysis.programme.choices import Choice, Place
+from pavedesk.analysis.programme.choices import Choice, Gazetteer, Place
 from pavedesk.analysis.programme.condition import under_works
 from pavedesk.analysis.programme.planning import plan_programme
 from pavedesk.analysis.programme.problem import problem_of
@@ -104,9 +104,20 @@ def test_neighbours_join_into_projects_cut_where_the_road_changes():
 
 
 def test_a_project_passes_over_a_short_piece_that_was_just_paved():
-    programme = planned(pci_network([50] * 11, works=[("S5", "2019-08-01", "major")], **along_a_road(11)), PLENTY)
+    network = pci_network([50] * 11, works=[("S5", "2019-08-01", "major")], **along_a_road(11))
+    programme = planned(network, PLENTY)
     assert programme.projects["sections"].tolist() == [10]
     assert "pass over" in why_not(programme)["S5"]
+    pin = Choice("pin", Gazetteer(network).place_of(programme.works), 2021, "Overlay")
+    assert planned(network, PLENTY, choices=[pin]).projects[["sections", "status"]].to_numpy().tolist() == [
+        [10, "Pinned"]
+    ]
+
+
+def test_a_choice_hangs_on_ids_where_chainage_starts_again():
+    network = pci_network([50] * 3, route="A1", from_m=[0, 0, 1000], to_m=[1000, 900, 2000])
+    assert Gazetteer(network).places_of([0]) == [Place(("S0",))]
+    assert Gazetteer(network).places_of([2]) == [Place((), "A1", "", "", 1000, 2000)]
 
 
 @given(st.integers(0, 10**6))

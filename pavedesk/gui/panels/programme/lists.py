@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QFrame, QPushButton, QScrollArea, QWidget
 
-from pavedesk.analysis.programme.choices import Choice, Gazetteer, Kind, places_of
+from pavedesk.analysis.programme.choices import Choice, Gazetteer, Kind
 from pavedesk.charts.programme import draw_course
 from pavedesk.gui.panels.programme.choice_dialog import ChoiceDialog
 from pavedesk.gui.panels.programme.view import View
@@ -17,7 +17,7 @@ from pavedesk.gui.widgets.table import Table
 from pavedesk.gui.widgets.text import fill, label, row
 from pavedesk.reports.programme.sheets import choice_sheet
 from pavedesk.workspace.programme.inputs import CATALOGUE, CHOICES, remove_choices
-from pavedesk.workspace.programme.plans import project_place
+from pavedesk.workspace.programme.plans import project_places
 from pavedesk.workspace.slots import LIMITS, NETWORK
 
 _TOPICS = {"why_this": "Why this: ", "why_now": "Why now: ", "delay": "If it waits: ", "caution": ""}
@@ -120,9 +120,10 @@ class ProjectsTab(QWidget):
 
     def _choose(self, kind: Kind) -> None:
         if self._view and (programme := self._view.programme) and len(chosen := self.table.selected()):
+            places = project_places(self._session.snapshot, programme, chosen["project_id"])
             drafts = [
-                Choice(kind, project_place(programme, one.project_id), one.year + (kind == "defer"), one.treatment)
-                for one in chosen.itertuples()
+                Choice(kind, place, one.year + (kind == "defer"), one.treatment)
+                for place, one in zip(places, chosen.itertuples(), strict=True)
             ]
             ChoiceDialog(self._session, self, kind, drafts).open()
 
@@ -145,7 +146,7 @@ class LeftOutTab(QWidget):
         self.pin.setEnabled(len(self._session.selection) > 0)
 
     def _pin(self) -> None:
-        places = places_of(self._session.network.sections.take(self._session.selection))
+        places = Gazetteer(self._session.network).places_of(self._session.selection)
         ChoiceDialog(self._session, self, "pin", [Choice("pin", place) for place in places]).open()
 
 
