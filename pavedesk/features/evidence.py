@@ -7,7 +7,7 @@ import pandas as pd
 
 from pavedesk.domain.indicators import Indicator
 from pavedesk.features import neighbours, trend
-from pavedesk.features.history import History, history_of, latest_before, taken
+from pavedesk.features.history import History, taken
 from pavedesk.features.inputs import Inputs
 from pavedesk.features.pace import Pace
 from pavedesk.features.scale import to_working, unit_size
@@ -60,15 +60,14 @@ class Evidence:
                 columns[f"trend_{name}"] = _other_trend(history, rows, name.removeprefix("last_"))
         return columns
 
-    def working(self, table: pd.DataFrame) -> pd.DataFrame:
-        size = unit_size(self.indicator, to_working(self.indicator, table["last"].to_numpy()), self.pace.noise)
-        return pd.DataFrame({name: values / size if name in _CHANGES else values for name, values in table.items()})
+    def working(self, table: pd.DataFrame) -> dict[str, np.ndarray]:
+        columns = dict(zip(table, table.to_numpy("float64").T, strict=True))
+        size = unit_size(self.indicator, to_working(self.indicator, columns["last"]), self.pace.noise)
+        return {name: values / size if name in _CHANGES else values for name, values in columns.items()}
 
 
 def _other_trend(history: History, rows: np.ndarray, name: str) -> np.ndarray:
-    other = history_of(history.network, name)
-    found = latest_before(other.section, other.year, history.section[rows], history.year[rows])
-    alike = (found >= 0) & (np.nan_to_num(taken(other.worked, found)) >= np.nan_to_num(history.restored[rows]))
+    other, found = history.others[name], history.other_rows(name, rows)
     slopes = np.full(len(rows), np.nan)
-    slopes[alike] = trend.recent_of(other, other.value, found[alike]).slope(8, Pace(0, 0, 0))
+    slopes[found >= 0] = trend.recent_of(other, other.value, found[found >= 0]).slope(8, Pace(0, 0, 0))
     return slopes

@@ -1,7 +1,7 @@
 """One indicator's readings as models see them: in order, on the working scale, and split at works."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, reduce
 
 import numpy as np
 
@@ -25,12 +25,24 @@ def latest_before(sections: np.ndarray, times: np.ndarray, at_sections: np.ndarr
 
 def taken(values: np.ndarray, positions: np.ndarray) -> np.ndarray:
     """`values` at `positions`, and NaN where a position is -1."""
-    return np.asarray(np.append(values, np.nan)[positions])
+    return np.where(positions < 0, np.nan, values[positions] if len(values) else np.nan)
+
+
+def years_of(dates: np.ndarray) -> np.ndarray:
+    """Calendar years, through a table of days, which is ten times as fast as converting each date."""
+    days = dates.astype("datetime64[D]").view("int64")
+    first = days.min(initial=0)
+    calendar = np.arange(first, days.max(initial=0) + 1).astype("datetime64[D]").astype("datetime64[Y]")
+    return np.asarray(calendar.view("int64")[days - first] + 1970)
 
 
 def first_of_run(codes: np.ndarray) -> np.ndarray:
     """For each row, the first row of the run of equal codes that it lies in."""
     return np.maximum.accumulate(np.where(np.diff(codes, prepend=-1) != 0, np.arange(len(codes)), 0))
+
+
+def _disturbing(network: Network, name: str) -> tuple[str, ...]:
+    return (*PAVING_CLASSES, "unknown", *network.restores.classes(name))
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,18 +66,25 @@ class History:
 
     @cached_property
     def year(self) -> np.ndarray:
-        return np.asarray(self.date.astype("datetime64[Y]").astype("int64") + 1970)
+        return years_of(self.date)
 
     @cached_property
     def z(self) -> np.ndarray:
         return to_working(self.indicator, self.value)
 
+    @cached_property
+    def _works_before(self) -> dict[str, np.ndarray]:
+        works = self.network.effective_works
+        section, when = works["section"].to_numpy(), decimal_years(works["date"])
+        return {
+            str(kind): taken(when[own], latest_before(section[own], when[own], self.section, self.t))
+            for kind, own in works.groupby("treatment_class").indices.items()
+        }
+
     def last_works(self, classes: tuple[str, ...]) -> np.ndarray:
         """When each row's section last had works of these classes, or NaN. A reading on their day follows them."""
-        works = self.network.effective_works
-        works = works[works["treatment_class"].isin(classes)]
-        when = decimal_years(works["date"])
-        return taken(when, latest_before(works["section"].to_numpy(), when, self.section, self.t))
+        found = (when for kind, when in self._works_before.items() if kind in classes)
+        return reduce(np.fmax, found, np.full(len(self), np.nan))
 
     @cached_property
     def restored(self) -> np.ndarray:
@@ -75,13 +94,32 @@ class History:
     @cached_property
     def worked(self) -> np.ndarray:
         """When the pavement last had any but routine works."""
-        return np.asarray(np.fmax(self.last_works((*PAVING_CLASSES, "unknown")), self.restored))
+        return self.last_works(_disturbing(self.network, self.indicator.name))
+
+    @cached_property
+    def _built(self) -> np.ndarray:
+        built = decimal_years(self.network.sections["construction_date"])[self.section]
+        return np.where(built <= self.t, built, np.nan)
+
+    @cached_property
+    def others(self) -> dict[str, "History"]:
+        """The histories of the project's other indicators."""
+        return {name: history_of(self.network, name) for name in self.network.indicators if name != self.indicator.name}
+
+    def other_rows(self, name: str, rows: np.ndarray) -> np.ndarray:
+        """The row of another indicator's latest reading by the end of each row's year, or -1 if works lie between."""
+        other, section, t = self.others[name], self.section[rows], self.t[rows]
+        found = latest_before(other.section, other.year, section, self.year[rows])
+        works = self.network.effective_works
+        works = works[works["treatment_class"].isin(_disturbing(self.network, name))]
+        events = works["section"].to_numpy(), decimal_years(works["date"])
+        then = decimal_years(other.date[found]) if len(other) else t
+        return np.where(latest_before(*events, section, then) == latest_before(*events, section, t), found, -1)
 
     @cached_property
     def age(self) -> np.ndarray:
         """Years since major works, or else since construction; NaN where neither is known."""
-        built = decimal_years(self.network.sections["construction_date"])[self.section]
-        return np.asarray(self.t - np.fmax(self.last_works(("major",)), np.where(built <= self.t, built, np.nan)))
+        return np.asarray(self.t - np.fmax(self.last_works(("major",)), self._built))
 
     @cached_property
     def spell(self) -> np.ndarray:
@@ -96,8 +134,7 @@ class History:
 
     def _follows(self, works: np.ndarray) -> np.ndarray:
         """Whether each row is its section's first, or the first since such works or since it was built anew."""
-        built = decimal_years(self.network.sections["construction_date"])[self.section]
-        since = np.nan_to_num(np.fmax(works, np.where(built <= self.t, built, np.nan)))
+        since = np.nan_to_num(np.fmax(works, self._built))
         return np.asarray((np.diff(self.section, prepend=-1) != 0) | (np.diff(since, prepend=0) != 0))
 
     @cached_property

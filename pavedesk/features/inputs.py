@@ -7,7 +7,7 @@ import pandas as pd
 
 from pavedesk.domain.network import DRIVERS, LAYERS, SECTIONS, YEARLY, Network
 from pavedesk.domain.treatments import PAVING_CLASSES
-from pavedesk.features.history import History, history_of, latest_before, taken
+from pavedesk.features.history import History, latest_before, taken
 
 _DESCRIPTIONS = {
     "pavement_type": "Pavement type",
@@ -75,7 +75,8 @@ class Inputs:
                 kinds = [history.last_works((kind,))[rows] == history.worked[rows] for kind in PAVING_CLASSES]
                 columns["last_works"] = np.select(kinds[::-1], range(len(kinds))[::-1], np.nan)
             elif name.startswith("last_"):
-                columns[name] = _other_reading(history, rows, name.removeprefix("last_"))
+                other = name.removeprefix("last_")
+                columns[name] = taken(history.others[other].value, history.other_rows(other, rows))
             elif name != "neighbours":
                 values = known_at(history, rows, name.removeprefix("attribute:"))
                 if name in self.classes:
@@ -119,14 +120,6 @@ def inputs_for(network: Network, name: str, left_out: tuple[str, ...] = ()) -> I
         "readings": "Readings since works",
     }
     return Inputs(optional, classes, own | labels)
-
-
-def _other_reading(history: History, rows: np.ndarray, name: str) -> np.ndarray:
-    """Another indicator's latest reading by the end of each row's year, unless works lie between the two."""
-    other = history_of(history.network, name)
-    found = latest_before(other.section, other.year, history.section[rows], history.year[rows])
-    alike = np.nan_to_num(taken(other.worked, found)) == np.nan_to_num(history.worked[rows])
-    return np.where(alike, taken(other.value, found), np.nan)
 
 
 def straight_line(history: History, rows: np.ndarray, count: int = 5) -> tuple[np.ndarray, np.ndarray]:

@@ -9,7 +9,7 @@ from pavedesk.features.history import History
 from pavedesk.features.pace import Pace
 
 _SURVEY_WORTH = 300  # a survey of this many sections keeps half of its shift
-_USUAL_SWING = 0.3  # of a section's own half band
+_USUAL_SWING = 0.35  # of a section's own half band
 _DEVIATIONS = 1.28  # in half an 80% band
 
 
@@ -23,7 +23,8 @@ class Surveys:
 
     def spread(self, ahead: np.ndarray) -> np.ndarray:
         """Half the 80% band of the error that all sections share: future shifts, and a rate known from few surveys."""
-        return np.asarray(_DEVIATIONS * self.swing * np.sqrt((1 + ahead + ahead**2 / len(self.years)) / 2))
+        steps = max(len(self.years) - 1, 1)
+        return np.asarray(_DEVIATIONS * self.swing * np.sqrt((1 + ahead) / 2 + ahead**2 / steps**1.5))
 
     def levelled(self, history: History) -> np.ndarray:
         """Readings without the shifts, so that a model learns roads and not which years were bad."""

@@ -59,7 +59,7 @@ def _stretches(scores: np.ndarray, share: float, values: np.ndarray, centres: np
 
 
 def calibrated(cases: pd.DataFrame) -> Bands:
-    """From backtest cases on the working scale: `error` (measured minus median), `below`, `above`, `ahead`, `last`, `year`."""
+    """From backtest cases on the working scale: error (measured minus median), below, above, ahead, last, year."""
     if cases.empty:
         return Bands()
     error, ahead, last = (cases[name].to_numpy() for name in ("error", "ahead", "last"))
@@ -74,7 +74,7 @@ def calibrated(cases: pd.DataFrame) -> Bands:
     scores = scores / np.interp(last, conditions, by_condition)
     lean = np.sqrt(_stretches(scores, 0.9, last, conditions) / _stretches(-scores, 0.9, last, conditions))
 
-    # A survey's shift moves both tails, so their shape is taken from both together. The bounds keep the levels in order.
+    # A survey's shift moves both tails, so both give the shape. The bounds keep the levels in order.
     usual, own = np.array(_USUAL_SHAPE), trust * len(cases) / (len(cases) + _CASES_FOR_SHAPE)
     seen = np.quantile(np.abs(scores), np.abs(2 * np.array(LEVELS) - 1)).clip(usual * 0.75, usual * 1.4)
     shape = own * seen + (1 - own) * usual

@@ -8,6 +8,7 @@ from pavedesk.domain.indicators import Indicator
 from pavedesk.features.scale import from_working
 from pavedesk.forecasting.curves import Curves
 
+FEWEST_CASES = 30  # that a backtest needs to say anything
 _STEPS = 20
 _LUCK = 0.03  # of the error: what choosing shares gains on one survey year, where none is truly better
 _FULL_YEAR = 100  # cases that make a whole survey year of testing
@@ -53,7 +54,7 @@ def learned_weights(
 ) -> dict[str, float]:
     """Greedy selection with replacement (Caruana and others, 2004), drawn towards the default shares."""
     usual = default_weights(defaults)
-    if len(defaults) == 1 or not len(measured):
+    if len(defaults) == 1 or len(measured) < FEWEST_CASES:
         return usual
     names = list(defaults)
     guesses = np.stack([medians[name] for name in names])

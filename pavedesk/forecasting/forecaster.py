@@ -25,7 +25,7 @@ from pavedesk.models.protocol import Fitted
 _MIDYEAR = 0.501  # 1 July as a decimal year, rounded up so that works on that day count
 
 
-def years_of(network: Network, name: str) -> tuple[int, ...]:
+def forecast_years(network: Network, name: str) -> tuple[int, ...]:
     """The usual years, and those on either side of works still to show, so that no year is interpolated across them."""
     works = network.effective_works
     dates = works["date"][works["treatment_class"].isin(network.restores.classes(name))]
@@ -70,7 +70,7 @@ class Forecaster:
             "ahead": "Years since the last reading",
         }
         for name, model in self.fitted.items():
-            labels |= {column: model.labels[column] for column in self.members.columns[name]}
+            labels |= {column: model.labels[column] for column in self.members.columns(name)}
         return labels
 
     @property

@@ -1,8 +1,7 @@
 """Fitting the models of a recipe to one past, and reading curves from them."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
@@ -38,25 +37,30 @@ class Members:
     past: Past
     fitted: dict[str, Fitted]
     refused: dict[str, str]  # why each of the others does not apply
+    _columns: dict[str, list[str]] = field(default_factory=dict)
 
     def inputs(self, history: History, rows: np.ndarray, names: Iterable[str]) -> pd.DataFrame:
         """All that these members read, each column once."""
         columns = {"last": history.value[rows]}
         for name in names:
-            columns |= {key: column.to_numpy() for key, column in self.fitted[name].inputs(history, rows).items()}
+            own = self.fitted[name].inputs(history, rows)
+            self._columns[name] = list(own)
+            columns |= dict(zip(own, own.to_numpy("float64").T, strict=True))
         return pd.DataFrame(columns)
 
     def curves(self, name: str, inputs: pd.DataFrame) -> Curves:
         indicator, model = self.past.indicator, self.fitted[name]
         last = to_working(indicator, inputs["last"].to_numpy())
-        prediction = model.predict(inputs[self.columns[name]])
+        prediction = model.predict(inputs[self.columns(name)])
         if not np.isfinite(prediction.median).all():
             raise Refusal(f"The model '{name}' gave no number for some sections. Choose another method.")
         return curves_of(prediction, model.horizons, last, indicator, self.past.pace)
 
-    @cached_property
-    def columns(self) -> dict[str, list[str]]:
-        return {name: list(model.inputs(self.past.history, np.zeros(1, int))) for name, model in self.fitted.items()}
+    def columns(self, name: str) -> list[str]:
+        """Those that one member reads."""
+        if name not in self._columns:
+            self.inputs(self.past.history, np.zeros(1, int), [name])
+        return self._columns[name]
 
 
 def fit_members(past: Past, recipe: Recipe, names: Iterable[str], progress: Progress) -> Members:

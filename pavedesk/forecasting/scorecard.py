@@ -9,7 +9,6 @@ from pavedesk.forecasting.backtest import QUANTILES
 from pavedesk.forecasting.results import Scorecard
 from pavedesk.models.registry import MODELS, SIMPLE
 
-FEWEST_CASES = 30
 _FEWEST_IN_A_BIN = 10
 _RESAMPLES = 400
 _LEAST_GAIN = 0.02  # a smaller difference in error is a tie, however sure

@@ -11,11 +11,12 @@ from pavedesk.features.history import history_of
 from pavedesk.features.inputs import offered
 from pavedesk.features.renewal import renewal_of
 from pavedesk.forecasting.backtest import Trial, cutoffs_of, run_trials, scored_cases, tuned
-from pavedesk.forecasting.forecaster import Forecaster, years_of
+from pavedesk.forecasting.blend import FEWEST_CASES
+from pavedesk.forecasting.forecaster import Forecaster, forecast_years
 from pavedesk.forecasting.members import fit_members, members_of, settings_of
 from pavedesk.forecasting.results import Recipe, Scorecard, Trained
 from pavedesk.forecasting.sampling import SAMPLE_SECTIONS, sample_of
-from pavedesk.forecasting.scorecard import FEWEST_CASES, scorecard_of
+from pavedesk.forecasting.scorecard import scorecard_of
 from pavedesk.forecasting.unusual import experience_of
 from pavedesk.models.prior import SOURCE, prior_for, prior_share
 from pavedesk.models.protocol import Past
@@ -56,7 +57,7 @@ def _fit(network: Network, indicator_name: str, recipe: Recipe, progress: Progre
     renewal = renewal_of(past.history, past.pace)
     share = prior_share(past.history) if recipe.prior and recipe.model == "auto" else 0.0
     prior = prior_for(indicator) if share else None
-    experience, years = experience_of(past, prior), years_of(network, indicator.name)
+    experience, years = experience_of(past, prior), forecast_years(network, indicator.name)
     return Forecaster(members, weights, bands, renewal, experience, years, prior, share if prior else 0.0), trials
 
 

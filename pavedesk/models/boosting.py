@@ -16,7 +16,7 @@ from pavedesk.features.pace import Pace
 from pavedesk.features.scale import to_working, unit_size
 from pavedesk.models.protocol import Past, Prediction
 
-_MOST_PAIRS, _FEWEST_PAIRS = 20_000, 100
+_MOST_PAIRS, _FEWEST_PAIRS = 20_000, 100  # backtests take half as many, which costs them under 1% in error
 _FORGETTING = 0.15  # a year
 _HEALING = 2.0  # half bands of survey noise
 _ROTE = 0.02  # a year ahead: how much wider a band must be on new surveys than on those it was learned from
@@ -32,8 +32,8 @@ class Goal:
     own_trend: float  # how far the course that the trees correct follows the section's trend, not the network's
     input_share: float  # that each tree sees. Sites are few and inputs many, so a small share curbs rote learning
 
-    def course(self, working: pd.DataFrame, ahead: np.ndarray | float, pace: Pace) -> np.ndarray:
-        own = working["level"].to_numpy() + (working["rate"].to_numpy() - pace.rate) / 2 * ahead
+    def course(self, working: dict[str, np.ndarray], ahead: np.ndarray | float, pace: Pace) -> np.ndarray:
+        own = working["level"] + (working["rate"] - pace.rate) / 2 * ahead
         return np.asarray(pace.rate * ahead + self.own_trend * own)
 
 
@@ -53,12 +53,14 @@ class Boosted:
 
     def predict(self, inputs: pd.DataFrame) -> Prediction:
         pace, working = self.evidence.pace, self.evidence.working(inputs)
-        table = np.ascontiguousarray(working.assign(ahead=0.0), dtype="float32")
+        table = _matrix(working, np.zeros(len(inputs)))
         last = to_working(self.evidence.indicator, inputs["last"].to_numpy())
 
         def change(goal: Goal, ahead: float) -> np.ndarray:
             table[:, -1] = ahead
-            correction = self.trees[goal].predict(table, num_threads=1)
+            correction = self.trees[goal].predict(
+                table, num_threads=0
+            )  # lines are independent, so threads change nothing
             return np.asarray(goal.course(working, ahead, pace) + pace.spread(ahead) * correction)
 
         def quantile(level: float) -> np.ndarray:
@@ -76,6 +78,10 @@ class Boosted:
         return Prediction(median, median - below, median + above)
 
 
+def _matrix(working: dict[str, np.ndarray], ahead: np.ndarray) -> np.ndarray:
+    return np.ascontiguousarray(np.array([*working.values(), ahead], dtype="float32").T)
+
+
 def _weights(past: Past, earlier: np.ndarray, later: np.ndarray) -> np.ndarray:
     """Errors count more where they are large in stored units and recent. A section read often counts less each time."""
     history, pace = past.history, past.pace
@@ -88,7 +94,7 @@ def _weights(past: Past, earlier: np.ndarray, later: np.ndarray) -> np.ndarray:
 
 def fit_boosted(past: Past, goals: tuple[Goal, ...], surroundings: bool, progress: Progress) -> Boosted:
     history, pace, z = past.history, past.pace, past.surveys.levelled(past.history)
-    earlier, later = past.pairs(_MOST_PAIRS, _FEWEST_PAIRS)
+    earlier, later = past.pairs(_MOST_PAIRS if past.cutoff is None else _MOST_PAIRS // 2, _FEWEST_PAIRS)
     # A fall far beyond noise that was not taken for works teaches nothing but that roads heal.
     falls = np.cumsum(np.diff(z, prepend=0) < -_HEALING * pace.noise)
     unbroken = falls[earlier] == falls[later]
@@ -98,7 +104,7 @@ def fit_boosted(past: Past, goals: tuple[Goal, ...], surroundings: bool, progres
     unworn = float(np.quantile(history.z, 0.05))
     evidence = Evidence(past.indicator, past.inputs, pace, past.surveys, unworn, surroundings)
     working, ahead = evidence.working(evidence.table(history, earlier)), history.t[later] - history.t[earlier]
-    table = np.ascontiguousarray(working.assign(ahead=ahead), dtype="float32")
+    table = _matrix(working, ahead)
     shared = _SHARED | {"seed": past.seed}
     data = lightgbm.Dataset(table, weight=_weights(past, earlier, later), params=shared, free_raw_data=False)
     trees = {}
