@@ -116,7 +116,10 @@ def fit(past: Past, progress: Progress) -> Rutting:
     computed, measured, what = evidence(model, past)
     if computed.sum() <= 0:
         raise Refusal("The formula gives no rutting on these roads. Check the layers, the axle loads and the ages.")
-    factor = max(float(measured.sum() / computed.sum()), 0.0)
+    # This weighted median leaves the least absolute error, and a few hot, heavily loaded roads cannot inflate it.
+    rutting = computed > 0
+    ratios = measured[rutting] / computed[rutting]
+    factor = max(float(np.quantile(ratios, 0.5, weights=computed[rutting], method="inverted_cdf")), 0.0)
     fitted = f"The calibration factor is {factor:.3g}, fitted to {len(measured):,} {what}."
     return replace(model, factor=factor, notes=(fitted, *notes))
 

@@ -68,6 +68,12 @@ def test_the_factor_is_recovered_and_the_forecast_follows_the_formula():
     assert from_working(RUT, median) == pytest.approx(0.5 * 7.102 * 2**0.48, abs=0.01)
 
 
+def test_one_failing_road_does_not_set_the_factor():
+    network = rutting_network()
+    readings = network.readings.assign(value=network.readings["value"] * np.where(network.readings["section"], 1, 9))
+    assert fitted(replace(network, readings=readings)).factor == pytest.approx(0.5, abs=0.002)
+
+
 def test_one_survey_calibrates_on_depths_and_a_given_factor_stands():
     assert fitted(rutting_network().until(2004)).factor == pytest.approx(0.5, abs=0.002)
     assert fitted(rutting_network(), factor=2.0).factor == 2
