@@ -64,6 +64,8 @@ def holding(programme: Programme, study: BudgetStudy) -> str:
             f"No budget holds today's score of {today:.1f} until {last}: within the catalogue's triggers and spacing, "
             f"unlimited money ends at {study.best_score:.1f}."
         )
+    if not study.holding:
+        return f"Today's score of {today:.1f} holds until {last} with no works."
     return f"Holding today's score of {today:.1f} until {last} takes about {rough(programme, study.holding)} a year."
 
 

@@ -10,16 +10,15 @@ import pandas as pd
 from pavedesk.analysis.programme.choices import Gazetteer
 from pavedesk.analysis.programme.comparison import changes, laid_on
 from pavedesk.analysis.programme.programme import BudgetStudy, Programme
-from pavedesk.domain.dates import DATE, midyear
+from pavedesk.domain.dates import midyear
 from pavedesk.domain.errors import Refusal
-from pavedesk.domain.progress import SILENT, Progress
-from pavedesk.importing.delivery import Delivery
-from pavedesk.workspace.data import add_deliveries
+from pavedesk.domain.progress import SILENT, Progress, share
 from pavedesk.workspace.programme.inputs import CHOICES, remove_choices
 from pavedesk.workspace.programme.plans import STUDY, current_programme, project_works, study
 from pavedesk.workspace.provenance import about
 from pavedesk.workspace.slots import LIMITS, NETWORK
 from pavedesk.workspace.snapshot import Slot, Snapshot
+from pavedesk.workspace.works import add_works, places_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,39 +77,26 @@ def mark_done(
     works = pd.concat([project_works(frozen.programme, each) for each in project_ids]).drop_duplicates("rank")
     if again := sorted(set(works["project_id"]) & set(frozen.done)):
         raise Refusal(f"{again[0]} is already marked as done, on {frozen.done[again[0]]}. Leave it out, or undo that.")
-    dates = {year: pd.Timestamp(on or min(midyear(year).date(), date.today())) for year in set(works["year"])}
-    works = works.assign(date=works["year"].map(dates).astype(DATE))
-    done = frozen.done | {project: day.date() for project, day in works.groupby("project_id")["date"].first().items()}
+    network = draft.get(NETWORK)
+    laid = laid_on(network, works)
+    if lost := sorted(set(works["project_id"]) - set(laid["project_id"])):
+        raise Refusal(f"{lost[0]} lies on no section of today's network. Add its works in the Works panel instead.")
+    days = laid["year"].map({year: on or min(midyear(year).date(), date.today()) for year in set(laid["year"])})
+    done = frozen.done | dict(zip(laid["project_id"], days, strict=True))
     every = tuple(replace(each, done=done) if each is frozen else each for each in draft.get(APPROVED))
-    draft = _without_fulfilled_choices(draft.put(APPROVED, every), works)
-    records = _records(Gazetteer(draft.get(NETWORK)), works, f"Marked as done in {frozen.name}")
-    return add_deliveries(draft, records, progress, keep_both=True)
+    draft = _without_fulfilled_choices(draft.put(APPROVED, every), laid)
+    groups = laid.groupby([days, "treatment", "treatment_class"])
+    for number, ((day, treatment, kind), rows) in enumerate(groups):
+        places, step = places_of(network, rows["section"].unique()), share(progress, number, groups.ngroups)
+        draft = add_works(draft, places, day, treatment, kind, f"Done, from '{frozen.name}'", step)
+    return draft
 
 
-def _without_fulfilled_choices(draft: Snapshot, works: pd.DataFrame) -> Snapshot:
+def _without_fulfilled_choices(draft: Snapshot, laid: pd.DataFrame) -> Snapshot:
     """A pin or a commitment that is carried out would otherwise be paid for again."""
-    gazetteer, laid = Gazetteer(draft.get(NETWORK)), laid_on(draft.get(NETWORK), works)
-    fulfilled = []
+    gazetteer, fulfilled = Gazetteer(draft.get(NETWORK)), []
     for position, choice in enumerate(draft.get(CHOICES)):
         same = laid[(laid["year"] == choice.year) & (laid["treatment"] == choice.treatment)]
         if len(same) and np.isin(gazetteer.sections(choice.place), same["section"]).all():
             fulfilled.append(position)
     return remove_choices(draft, fulfilled) if fulfilled else draft
-
-
-def _records(gazetteer: Gazetteer, works: pd.DataFrame, label: str) -> list[Delivery]:
-    """By chainage where there is any, so that the records outlive a new sectioning."""
-    by_id = [project for project, rows in works.groupby("project_id") if gazetteer.place_of(rows).section_ids]
-    on_chainage = ~works["project_id"].isin(by_id)
-    what = ["date", "treatment", "treatment_class"]
-    tables = (
-        works.loc[on_chainage, ["route", "direction", "lane", "from_m", "to_m", *what]],
-        works.loc[~on_chainage, ["section_id", *what]],
-    )
-    return [
-        Delivery(
-            label, "", "treatments", rows.reset_index(drop=True).assign(row=np.arange(len(rows), dtype="int32") + 1)
-        )
-        for rows in tables
-        if len(rows)
-    ]

@@ -70,6 +70,8 @@ def add_choices(draft: Snapshot, choices: Iterable[Choice]) -> Snapshot:
             raise Refusal("Give the year in full, such as 2031.")
         if choice.cost is not None and not 0 <= choice.cost <= MOST_MONEY:
             raise Refusal(f"A cost must be 0 or more, and its limit is {MOST_MONEY:,.0f}.")
+        if choice.is_works and not choice.treatment:
+            raise Refusal("Pinned and committed works need a treatment. Name one from the catalogue.")
         name = catalogue.treatments[catalogue.position(choice.treatment)].name if choice.is_works else ""
         kept = with_choice(kept, replace(choice, treatment=name, note=choice.note.strip()))
     return draft.put(CHOICES, kept)
