@@ -50,9 +50,7 @@ def draw_strip(
         plot.addItem(pg.InfiniteLine(level + _FILLED, angle=0, pen=dashed(colours.muted, 0.5)))
         bars = {"x0": own["from_m"].to_numpy(), "x1": own["to_m"].to_numpy(), "y0": level, "y1": heights}
         plot.addItem(pg.BarGraphItem(**bars, brush=colours.accent, pen=pg.mkPen(colours.accent, width=0.5)))
-    entries[f"{indicator.label}: each strip runs from {low:g} to {indicator.text(top, units)}"] = _swatch(
-        colours.accent
-    )
+    entries[f"{indicator.label}, {low:g} to {indicator.text(top, units)}"] = _swatch(colours.accent)
 
     works = network.effective_works
     works = works[works["section"].isin(road) & works["treatment_class"].isin(PAVING_CLASSES)].join(ends, on="section")
@@ -61,10 +59,8 @@ def draw_strip(
         if len(own := works[works["source"] == source]):
             place = {"x0": own["from_m"].to_numpy(), "x1": own["to_m"].to_numpy(), "y1": own["level"].to_numpy() - 0.03}
             plot.addItem(pg.BarGraphItem(**place, height=depth, brush=colour, pen=pg.mkPen(None)))
-            entries[
-                f"{source.capitalize()} works before that survey"
-                + " (thick)" * (source == "inferred" and len(entries) > 1)
-            ] = _swatch(colour)
+            thick = " (thick)" if source == "inferred" and len(entries) > 1 else ""
+            entries[f"{source.capitalize()} works{thick}"] = _swatch(colour)
     if marked and (marked[1] - marked[0]) * factor < 0.9 * (readings["to_m"].max() - readings["from_m"].min()):
         region = pg.LinearRegionItem([end * factor for end in marked], movable=False, brush=tint(colours.fair, 0.3))
         region.setZValue(-10)
@@ -78,7 +74,7 @@ def draw_strip(
     plot.setMouseEnabled(x=True, y=False)
     latest = f", latest {len(years)} of {len(surveyed)} years" if len(years) < len(surveyed) else ""
     caption(plot, colours, title=title + latest, x=f"Chainage ({unit})")
-    legend(plot, colours, entries)
+    legend(plot, colours, entries, columns=min(len(entries), 2))
 
 
 def _under_next_survey(works: pd.DataFrame, readings: pd.DataFrame, years: np.ndarray) -> pd.DataFrame:

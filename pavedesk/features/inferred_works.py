@@ -11,7 +11,14 @@ from pavedesk.domain.treatments import MOST_OF_A_SECTION, PAVING_CLASSES
 from pavedesk.features.improvements import Steps, steps_of, strengths
 
 # `improved` names the indicators that fell, joined by ", ". A class that was judged without deflection is `uncertain`.
-WORKS_WITH_EVIDENCE: Schema = {**WORKS, "improved": ("str", ""), "uncertain": ("bool", False), "note": ("str", "")}
+# `counts_from` stands in for the date of recorded works that the readings place on the other side of a survey.
+WORKS_WITH_EVIDENCE: Schema = {
+    **WORKS,
+    "improved": ("str", ""),
+    "uncertain": ("bool", False),
+    "note": ("str", ""),
+    "counts_from": WORKS["date"],
+}
 INFERRED = "Inferred from surveys"
 
 _HINT = 0.3  # the strength from which a fall counts beside others
@@ -25,7 +32,8 @@ def with_inferred_works(network: Network, progress: Progress = SILENT) -> Networ
 
     A proposal is dated halfway between the last reading before the improvement and the first after it (`seen`).
     """
-    known = conform(network.works[network.works["status"] != "proposed"], WORKS_WITH_EVIDENCE)
+    known = network.works[network.works["status"] != "proposed"].drop(columns="counts_from", errors="ignore")
+    known = conform(known.reset_index(drop=True), WORKS_WITH_EVIDENCE)
     tables = [known]
     falls = []
     for done, indicator in enumerate(network.measured.values()):
@@ -36,21 +44,11 @@ def with_inferred_works(network: Network, progress: Progress = SILENT) -> Networ
         events = _supported(network, _events(pd.concat(falls), list(network.measured)))
         progress.report(0.85)
         proposed = _classed(network, events.reset_index(drop=True))
-        proposed = conform(proposed[~_explained(known, proposed)], WORKS_WITH_EVIDENCE)
-        tables.append(proposed[list(WORKS_WITH_EVIDENCE)])
+        explained = _explanations(known, proposed)
+        proposed = conform(proposed.drop(explained["at"].unique()), WORKS_WITH_EVIDENCE)
+        tables = [known.assign(counts_from=_counts_from(explained)), proposed[list(WORKS_WITH_EVIDENCE)]]
     works = pd.concat(tables, ignore_index=True).sort_values(["section", "date"], kind="stable")
     return replace(network, works=works)
-
-
-def restoring(network: Network, indicator: str) -> pd.DataFrame:
-    """The works at which an indicator's history starts again: their class restores it, or it was seen to improve."""
-    works = network.effective_works
-    restores = works["treatment_class"].isin(network.restores.classes(indicator))
-    return works[restores | _names(works["improved"], indicator)] if "improved" in works else works[restores]
-
-
-def _names(improved: pd.Series, indicator: str) -> pd.Series:
-    return improved.isin([text for text in improved.dropna().unique() if indicator in text.split(", ")])
 
 
 def _falls(network: Network, steps: Steps) -> pd.DataFrame:
@@ -154,18 +152,23 @@ def _deflection_spans(network: Network, events: pd.DataFrame) -> np.ndarray:
     return np.asarray(before & (last.reindex(events["section"]).to_numpy() >= events["seen"].to_numpy()))
 
 
-def _explained(known: pd.DataFrame, proposed: pd.DataFrame) -> np.ndarray:
-    """Whether the engineer has ruled on each proposal, or works on record are heavy enough to account for it."""
-    known = known[known["coverage"] > MOST_OF_A_SECTION]
-    if known.empty:
-        return np.zeros(len(proposed), dtype=bool)
+def _explanations(known: pd.DataFrame, proposed: pd.DataFrame) -> pd.DataFrame:
+    """Each proposal (`at`) beside the `known` works that account for it: heavy enough, or the engineer's ruling."""
     weight = {name: rank for rank, name in enumerate(PAVING_CLASSES)}
-    columns = ["section", "date", "treatment_class", "status"]
+    known = known.loc[known["coverage"] > MOST_OF_A_SECTION, ["section", "date", "treatment_class", "status"]]
     pairs = proposed[["section", "since", "seen", "treatment_class"]].reset_index(names="at")
-    pairs = pairs.merge(known[columns], on="section", suffixes=("", "_known"))
+    pairs = pairs.merge(known.reset_index(names="known"), on="section", suffixes=("", "_known"))
     heavy = pairs["treatment_class_known"].map(weight) >= pairs["treatment_class"].map(weight)
     # A bare year may stand for any day in it.
     bare = (pairs["date"].dt.month == 7) & (pairs["date"].dt.day == 1) & (pairs["status"] == "")
     then = pairs["date"].between(pairs["since"], pairs["seen"])
     then |= bare & pairs["date"].dt.year.between(pairs["since"].dt.year, pairs["seen"].dt.year)
-    return np.isin(np.arange(len(proposed)), pairs.loc[then & (heavy | (pairs["status"] != "")), "at"])
+    return pairs[then & (heavy | (pairs["status"] != ""))]
+
+
+def _counts_from(pairs: pd.DataFrame) -> pd.Series:
+    """For known works whose date puts them on the wrong side of a survey: the nearest day between the two surveys."""
+    between = (pairs["date"] > pairs["since"]) & (pairs["date"] <= pairs["seen"])
+    settled = pairs["at"].isin(pairs.loc[between, "at"]) | pairs["known"].isin(pairs.loc[between, "known"])
+    moved = pairs[~settled & (pairs["status"] == "")].drop_duplicates("known").set_index("known")
+    return (moved["since"] + np.timedelta64(1, "D")).where(moved["date"] <= moved["since"], moved["seen"])

@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from pavedesk.features.inferred_works import restoring, with_inferred_works
+from pavedesk.features.inferred_works import with_inferred_works
 from tests.deliveries import aligned, listed, survey_of
 from tests.networks import network_of
 
@@ -52,10 +52,20 @@ def test_classes(series, expected, uncertain):
     assert inferred(**series)[["treatment_class", "uncertain"]].values.tolist() == [[expected, uncertain]]
 
 
-def test_a_history_starts_again_at_whatever_was_seen_to_improve_it():
-    readings = [("S", "2020-06-01", "iri", 2), ("S", "2021-06-01", "iri", 1.55), ("S", "2021-06-01", "rut", 5)]
-    network = with_inferred_works(network_of(readings))
-    assert (len(restoring(network, "iri")), len(restoring(network, "rut"))) == (1, 0)
+@pytest.mark.parametrize(
+    ("before", "after", "counts_from"),
+    [
+        ("2020-07-01", "2021-07-01", "2020-07-02"),
+        ("2020-10-01", "2021-10-01", "2020-10-02"),
+        ("2019-03-01", "2020-03-01", "2020-03-01"),
+        ("2019-07-01", "2020-07-01", "NaT"),
+    ],
+)
+def test_works_dated_by_a_bare_year_count_from_between_the_surveys_that_show_them(before, after, counts_from):
+    readings = [("S", before, "iri", 3), ("S", after, "iri", 1)]
+    network = with_inferred_works(network_of(readings, [("S", "2020-07-01", "major")]))
+    (works,) = network.works.itertuples()
+    assert (works.source, str(works.date)[:10], str(works.counts_from)[:10]) == ("recorded", "2020-07-01", counts_from)
 
 
 def test_recorded_works_explain_a_fall_only_if_they_are_heavy_enough_and_cover_the_section():

@@ -31,6 +31,31 @@ def test_a_correction_is_asked_about_and_replaces_only_what_it_gives(workspace):
     assert changed(workspace, remove_imports, [1]).readings.value.tolist() == [1, 2, 4, 5]
 
 
+@pytest.mark.parametrize(
+    ("corrected", "left"),
+    [
+        ("A,9;B,", [9, 3, 4, 5]),  # an emptied cell
+        ("A,9;B,2;D,4;E,5", [9, 2, 4, 5]),  # the whole survey again, without C
+        ("A,9;B,9;D,9;E,9", [9, 9, 3, 9, 9]),  # only the rows that were wrong
+        ("A,9;B,2", [9, 2, 3, 4, 5]),
+    ],
+)
+def test_what_a_correction_withdraws(workspace, corrected, left):
+    def survey(rows):
+        return "date,section_id,iri" + "".join(f";2022-05-01,{row}" for row in rows.split(";"))
+
+    imported(workspace, survey("A,1;B,2;C,3;D,4;E,5"))
+    assert imported(workspace, survey(corrected), replace=True).readings.value.tolist() == left
+
+
+def test_a_road_that_is_delivered_again_leaves_other_roads_years_and_indicators(workspace):
+    head = "route,from_m,to_m,date,iri"
+    old = [f"A,{at},{at + 100},2022-05-01,1,4" for at in (0, 100, 200)]
+    imported(workspace, ";".join([f"{head},rut", *old, "A,100,200,2021-05-01,0.9,", "B,0,100,2022-05-01,3,"]))
+    network = imported(workspace, f"{head};A,0,100,2022-05-01,1;A,200,300,2022-05-01,2", replace=True)
+    assert network.readings.value.tolist() == [1, 0.9, 2, 3, 4, 4, 4]
+
+
 def test_the_original_can_replace_its_correction(workspace):
     imported(workspace, FIRST)
     imported(workspace, BY_ID + "A,2022-05-01,3,", replace=True)

@@ -24,6 +24,7 @@ _RERUN = np.timedelta64(30, "D")
 # Sources differ a little in these without either being wrong.
 _APPROXIMATE = ("length_m", "latitude", "longitude")
 _LEAST_TO_RECOGNISE = 5  # rows
+_MOST, _NEARLY_ALL = 0.6, 0.9  # of a survey's rows
 
 
 def corrects(new: Delivery, old: Delivery, others: Iterable[Delivery] = ()) -> bool:
@@ -53,7 +54,7 @@ def corrects(new: Delivery, old: Delivery, others: Iterable[Delivery] = ()) -> b
 
 
 def without(old: Delivery, new: Delivery, others: Iterable[Delivery] = ()) -> Delivery:
-    """`old` less what `new` replaces: its values for the same place and survey. All else stands."""
+    """`old` less what `new` replaces: its values for the same place and survey, and those that it withdraws."""
     if new.kind != old.kind:
         return old
     if _read_again(old, new):
@@ -72,15 +73,37 @@ def without(old: Delivery, new: Delivery, others: Iterable[Delivery] = ()) -> De
     if new.kind == "sections":  # an id's new row also moves it
         moved = np.isin(rows.index, our) & (text_of(rows, "section_id") != "")
         rows = rows.assign(**{n: rows[n].mask(moved) for n in PLACE[1:] if n in rows and n in new.rows})
+    # A cell that was emptied withdraws that day's reading, unless each row is about one indicator of several.
+    one_a_row = len(new.indicators) > 1 and new.rows[list(new.indicators)].count(axis=1).max() == 1
+    blanks = (_times(old, each=True)[our] == _times(new, each=True)[their]) & (not one_a_row)
     placed_by = {"district": DISTRICT, "station": STATION}
     for name in [name for name in rows if name in new.rows and name not in fixed]:
         if name in placed_by and (placing(source_rows([rows])) == placed_by[name]).any():
             continue
-        hit = stated(new.rows[name]).to_numpy()[their] & stated(rows[name]).to_numpy()[our]
+        is_reading = name in new.indicators and name in old.indicators
+        hit = (stated(new.rows[name]).to_numpy()[their] | blanks & is_reading) & stated(rows[name]).to_numpy()[our]
         remnants.append(_remnants(rows[[*fixed, name]], ours, our[hit], theirs.take(their[hit])))
-        rows[name] = rows[name].mask(np.isin(rows.index, our[hit]))
+        gone = np.isin(rows.index, our[hit])
+        if is_reading:
+            repeated = our[hit & np.isclose(rows[name].to_numpy()[our], new.rows[name].to_numpy()[their])]
+            gone |= _withdrawn_readings(rows, name, gone, np.isin(rows.index, repeated))
+        rows[name] = rows[name].mask(gone)
     vertices = old.vertices[~old.vertices["row"].isin(rows["row"].iloc[our])] if len(new.vertices) else old.vertices
     return replace(old, rows=pd.concat([rows, *remnants], ignore_index=True), vertices=vertices)
+
+
+def _withdrawn_readings(rows: pd.DataFrame, name: str, replaced: np.ndarray, repeated: np.ndarray) -> np.ndarray:
+    """The rows of the surveys that were delivered again whole, so that what is missing was left out on purpose.
+
+    A patch holds only the rows that were wrong. A whole delivery has nearly all, or most with some that were right.
+    """
+    where = {column: text_of(rows, column) for column in (*ROAD, "district")}
+    survey = numbered(pd.DataFrame(where).assign(year=rows["date"].dt.year), [*where, "year"])[0]
+    days = rows["date"].where(replaced).groupby(survey)
+    then = (rows["date"].between(days.transform("min"), days.transform("max")) & rows[name].notna()).to_numpy()
+    share = np.bincount(survey, replaced) / np.maximum(np.bincount(survey, then), 1)
+    whole = (share >= _NEARLY_ALL) | (share > _MOST) & (np.bincount(survey, repeated) > 0)
+    return np.asarray(then & whole[survey])
 
 
 def _read_again(old: Delivery, new: Delivery) -> bool:

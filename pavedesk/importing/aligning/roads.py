@@ -34,7 +34,7 @@ def _direction(text: str) -> str:
 
 
 def _lane(text: str) -> str:
-    plain = _plain(text).removeprefix("lane")
+    plain = re.sub(r"^0*(\d+)(\.0+)?$", r"\1", _plain(text).removeprefix("lane"))
     return "" if plain in ("all", "both", "alllanes") else plain
 
 

@@ -11,19 +11,24 @@ from pavedesk.importing.aligning.joins import Locator
 
 # Contracts of one class that follow each other within this long are one job.
 _ONE_JOB = np.timedelta64(366, "D")
+# Less than this of both a section and a contract is the rounding of the contract's chainage.
+_SPILL = 0.02
 _SAME_WORKS = ["section", "date", "treatment_class", "treatment", "status"]
 
 
 def aligned_works(rows: pd.DataFrame, locator: Locator) -> pd.DataFrame:
     """`rows` are classed already."""
     rows = conform(rows, WORKS_EDITS)
+    lengths = locator.extents.end - locator.extents.start
     pieces = locator.pieces(rows)
+    own = pieces["end"] - pieces["start"]
+    pieces = pieces[own >= _SPILL * np.minimum(lengths[pieces["section"]], own.groupby(pieces["at"]).transform("sum"))]
+    pieces = pieces.reset_index(drop=True)
     described = rows[[*_SAME_WORKS[1:], "seen", "improved", "note"]].iloc[pieces["at"]].reset_index(drop=True)
     pieces = pd.concat([pieces[["section", "start", "end"]], described], axis=1)
     pieces = pieces.sort_values([*_SAME_WORKS, "start", "end", "note"], ignore_index=True)
     opens = ~pieces.duplicated(_SAME_WORKS).to_numpy()
     pieces["works"] = np.cumsum(opens) - 1
-    lengths = locator.extents.end - locator.extents.start
     works = pieces[opens].drop(columns=["start", "end", "works"]).reset_index(drop=True)
     works["coverage"] = _covered(pieces, pieces["works"].to_numpy()) / lengths[works["section"]]
 

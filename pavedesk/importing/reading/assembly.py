@@ -15,6 +15,7 @@ from pavedesk.importing.reading.measures import Context, reading
 from pavedesk.importing.reading.places import MAX_CHAINAGE_M, chainage, section_ids
 from pavedesk.importing.reading.recognition import Use
 from pavedesk.importing.reading.roles import ATTRIBUTE, CHAINAGE, STORED_AS
+from pavedesk.importing.reading.runs import with_return_runs, with_second_carriageways
 from pavedesk.importing.reading.table import labelled
 from pavedesk.importing.reading.timing import given_date, row_dates, table_date
 
@@ -51,8 +52,9 @@ def assemble(context: Context, kind: Kind, uses: list[Use], siblings: int) -> De
         rows["section_id"] = section_ids(context, rows["section_id"], rows["route"])
     if kind == "drivers":
         rows = as_yearly_totals(context, rows)
-    if kind == "surveys" and _FALLING in rows and "direction" not in rows and 0.3 < rows[_FALLING].mean() < 0.7:
-        context.findings.note("Its chainage both rises and falls. With no direction column, that is one direction.")
+    if kind == "surveys":
+        rows = with_second_carriageways(context, rows, uses)
+        rows = with_return_runs(context, rows, rows[_FALLING]) if _FALLING in rows else rows
     rows, vertices = _lines(context, rows)
     return Delivery(table.sheet.file, table.name, kind, rows, indicators, unit, rejected, vertices)
 

@@ -20,9 +20,8 @@ _BEFORE, _AFTER = r"(?<![^\W_])", r"(?![^\W_])"
 _WHEN = r"(?<![\d.])((?:19[5-9]|20[0-9])\d(?:-\d\d-\d\d|[-/]\d\d)?)(?!\d)"
 _NAMED_LANE = "(left|right|slow|fast|inner|outer|middle)[ _]lane"
 _LANE = rf"(?i){_BEFORE}(?:(?:lane|ln)[ _]?([LR]?\d|(?<=[ _])[A-E])|([LR]\d)|{_NAMED_LANE}){_AFTER}"
-_DIRECTION = (
-    rf"(?i){_BEFORE}([NSEW]B|(?:north|south|east|west) ?bound|forward|backward|reverse|(?:in|de)creasing){_AFTER}"
-)
+_BOUND = "[NSEW]B|(?:north|south|east|west) ?bound"
+_DIRECTION = rf"(?i){_BEFORE}({_BOUND}|forward|backward|reverse|(?:in|de)creasing|up|down|上行|下行){_AFTER}"
 _BUILT_IN_ROLES = roles_with(BUILT_IN)
 
 

@@ -21,7 +21,7 @@ _USUAL = {
 }
 _CODES = [99, 99.9, 99.99, 999, 999.9, 999.99, 9999, 9999.9, 99999, 999999]
 _COUNTS = ("aadt", "trucks_per_day", "esal")
-_MANY = 20
+_SEVERAL, _MANY = 4, 20
 
 
 @dataclass(frozen=True)
@@ -138,14 +138,15 @@ def _check_unit(context: Context, use: Use, written: np.ndarray, values: np.ndar
         return ask(f"The unit of {use.role} is not given in its header, '{use.header}'.", f"--unit {use.role}=UNIT")
     values = np.where(np.isnan(written), np.nan, values)
     stored, top = (quantile(values, column.counts, share) for share in (0.5, 0.95))
-    many = column.counts[values > 0].sum() >= _MANY
+    count = column.counts[values > 0].sum()
+    many = count >= _MANY
     # One odd value is more likely wrong than in a rare unit.
-    common = proposal in _USUAL.get(use.role, (0, 0, (proposal,)))[2][:2] or column.counts[values > 0].sum() > 1
+    common = proposal in _USUAL.get(use.role, (0, 0, (proposal,)))[2][:2] or count > 1
     explained = many or (common and proposal not in ("", use.unit))
     impossible = stored < role.valid[0] or stored > role.valid[1]
     low, high, _ = _USUAL.get(use.role, (*role.valid, ()))
     scaled_up = role.units.get(use.unit, 1) > 1
-    unusual = (stored > high and (many or scaled_up)) or (top < low * 0.7 and (many or use.role != "rut"))
+    unusual = (stored > high and (many or scaled_up)) or (top < low * 0.7 and (count >= _SEVERAL or use.role != "rut"))
     hidden_percent = context.table.sheet.hides_percent and use.unit == "%" and column.typed.any() and top <= 1
     if use.role == "pci" and many and top <= 10 and use.rank != CHOSEN:
         text = f"'{use.header}' stays below 10, and PCI runs to 100. If it is on another scale, define an indicator."

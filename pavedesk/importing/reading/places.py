@@ -28,6 +28,7 @@ def classes(column: Column) -> pd.Series:
 def names(column: Column) -> pd.Series:
     """Each row's id or name. One that a spreadsheet rounded to 1.23E+11 is lost, since others round to it too."""
     texts = column.texts.where(~column.matches(rf"(?i)^([-–—]|#?n/a|nan|<?null>?|#\w+[!?])$|{_ROUNDED_ID}"), "")
+    texts = texts.str.replace(r"\s+", " ", regex=True)
     decimals = column.matches(r"^\d+[.,]\d+$")
     if decimals.any() and column.matches(r"^\d+[.,]0+$")[decimals].all() and not column.matches(r"^\d+$").any():
         texts = texts.str.replace(r"^(\d+)[.,]0+$", r"\1", regex=True)  # whole numbers that passed through floats

@@ -12,6 +12,7 @@ from pavedesk.domain.errors import Refusal
 from pavedesk.importing.reading.cells import Column, Sheet
 from pavedesk.importing.reading.headers import is_unit, key, names_a_role, side_of, split_facet
 from pavedesk.importing.reading.numbers import decimal_mark
+from pavedesk.importing.reading.stray_separators import overlong_rows
 
 _TITLE_ROWS, _HEADER_ROWS, _MOST_TABLES = 60, 3, 500
 _NUMBER = r"[-+]?[\d.,]*\d([-+/:.]\d+)*"
@@ -21,7 +22,8 @@ _SUMS = (
     "(grand |sub-? ?|overall |weighted )?(totals?|sum|average|avg|mean)|summe|gesamt|mittelwert|moyenne|promedio|totale"
 )
 _STATISTICS = "max(imum)?|min(imum)?|median|count|overall|summary|st(an)?d.*dev.*"
-_TOTAL = rf"(?i)^({_SUMS}|合计|总计|小计|平均值?)[.:]?$"
+_NAMED_SUM = r".* (sub-?)?total|(network|route|road|district) (average|mean)|(sub-?total|(total|average) (for|of)) .*"
+_TOTAL = rf"(?i)^({_SUMS}|{_NAMED_SUM}|合计|总计|小计|平均值?)[.:]?$"
 _PART_TOTAL = rf"(?i)^(({_SUMS})\b.*|.* ({_SUMS})|{_STATISTICS}):?$"
 
 
@@ -81,11 +83,10 @@ def _next_table(sheet: Sheet, filled: np.ndarray, start: int, named: set[str], f
     body = body[data]
 
     width = len(sheet.columns) if sheet.widths is None else sheet.widths[start + top : start + bottom + 1].max()
-    overlong = np.zeros(len(body), dtype=bool)
-    for column in sheet.columns[width:]:
-        overlong |= column.filled[column.codes[body]]
+    header_lines = _join([row[:width] for row in head[top : bottom + 1]])
+    overlong = overlong_rows(sheet, body, [bool(parts) for parts in header_lines])
     columns, lines = {}, {}
-    for index, parts in enumerate(_join([row[:width] for row in head[top : bottom + 1]])):
+    for index, parts in enumerate(header_lines):
         column = sheet.columns[index].take(body)
         if parts or column.filled.any():
             header = base = " ".join(parts) or f"Unnamed {index + 1}"
@@ -160,6 +161,7 @@ def _continues(row: list[str], header: list[str]) -> bool:
     unplaced = first in ("", above) or (
         bool(re.fullmatch(f"{_NO_UNIT}|id|no\\.?|name|code", first)) and len(fitting) == len(own)
     )
+    unplaced |= len(telling) == len(own) and any(not above and names_a_role(cell) for cell, above in pairs)
     has_units = any(is_unit(cell) and len(cell) > 1 and key(above) not in ("unit", "units") for cell, above in pairs)
     return bool(telling) and ((unplaced and len(fitting) * 2 >= len(own)) or has_units)
 

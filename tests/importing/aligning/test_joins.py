@@ -176,3 +176,14 @@ def test_a_section_without_a_length_takes_its_lines():
     network = aligned(TWO, delivery_of("section_id;S2", "sections", vertices=vertices))
     assert network.sections.length_m[1] == pytest.approx(222.4, abs=0.1)
     assert network.lines.part.nunique() == 2
+
+
+def test_works_do_not_spill_onto_the_next_section_by_rounding():
+    works = "route,from_m,to_m,date,treatment;A,0,101,2020-01-01,Overlay;A,150,151,2020-05-01,Patch"
+    network = aligned("route,from_m,to_m,date,iri;A,0,200,2021-05-01,1", delivery_of(works, "treatments"))
+    assert listed(network, "works", "section", "treatment") == [(0, "Overlay"), (1, "Patch")]
+
+
+def test_spellings_of_a_lane_number_are_one_lane():
+    rows = "A,1,0,100,2020-05-01,1;A,01,0,100,2021-05-01,1;A,1.0,0,100,2022-05-01,1"
+    assert len(aligned("route,lane,from_m,to_m,date,iri;" + rows).sections) == 1

@@ -36,6 +36,9 @@ SAME = {
     "years above": ",2020,,2021, / Section,IRI (m/km),Rut (mm),IRI (m/km),Rut (mm) / P,1.5,4,, / Q,,,2.5,6",
     "years over each": "Section,2020,2020,2021,2021 / ,IRI (m/km),Rut (mm),IRI (m/km),Rut (mm) / P,1.5,4,, / Q,,,2.5,6",
     "years below": "Section,IRI (m/km),,Rut (mm), / ,2020,2021,2020,2021 / P,1.5,,4, / Q,,2.5,,6",
+    "years beside the id": ",IRI (m/km),,Rut (mm), / Section,2020,2021,2020,2021 / P,1.5,,4, / Q,,2.5,,6",
+    "full rows of totals": f"{HEAD} / {BODY} / North Total,2020,4,10 / Network average,2020,2,5",
+    "a last column without a name": f"{HEAD}, / P,2020,1.5,4,7 / Q,2021,2.5,6,8",
     "a vendor's mean": "Section,Year,LIRI (m/km),RIRI (m/km),IRI_AVG,RUT_MM / P,2020,1,2,1.5,4 / Q,2021,,,2.5,6",
     "decoys": f"INDEX_IRI,IRI limit (m/km),Rut SD (mm),{HEAD} / 80,3,1,P,2020,1.5,4 / 70,3,2,Q,2021,2.5,6",
     "two units": "Section,Year,IRI (m/km),IRI (in/mi),Rut (mm) / P,2020,1.5,95,4 / Q,2021,2.5,158,6",
@@ -130,3 +133,49 @@ def test_limits(read, monkeypatch, limit):
     monkeypatch.setattr(cells, limit, 2)
     with pytest.raises(Refusal, match="limit"):
         read(f"{HEAD} / {BODY}")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Section,Year,IRI (m/km), / P,2020,1,5 / Q,2021,2,",
+        "Section,Year,IRI (m/km), / P,2020,1,5, / Q,2021,2.0,",
+        "Section,Year,IRI (m/km),Rut (mm) / P,2020,1,5, / Q,2021,2.0,",
+    ],
+)
+def test_an_unquoted_decimal_comma_is_not_read_as_two_values(read, text):
+    delivery = read(text)
+    assert (delivery.rows["iri"].tolist(), delivery.rejected["row"].tolist()) == ([2], [2])
+
+
+@pytest.mark.parametrize(
+    ("ends", "directions"),
+    [
+        ("0,50 50,100 100,50 50,0", ["Increasing", "Increasing", "Decreasing", "Decreasing"]),
+        ("100,50 50,0", []),
+        ("0,50 50,100 200,150 150,100", []),  # driven from both ends to the middle
+        ("0,50 100,40 100,150", []),  # one row's ends are swapped
+    ],
+)
+def test_a_run_out_and_back_is_two_directions(read, ends, directions):
+    rows = read("Road,From (m),To (m),Year,PCI" + "".join(f" / A,{pair},2020,50" for pair in ends.split())).rows
+    assert list(rows.get("direction", [])) == directions
+
+
+def test_a_carriageway_beside_a_direction_keeps_rows_apart(read):
+    head = "Road,Direction,Carriageway,From (m),To (m),Year,PCI / A,N,Main,0,50,2020,80"
+    assert read(f"{head} / A,N,Service,0,50,2020,40").rows["lane"].tolist() == ["Main", "Service"]
+    assert "lane" not in read(f"{head} / A,N,Service,50,90,2020,40").rows
+
+
+def test_up_and_down_side_by_side(read):
+    assert read("Section,Year,PCI Up,PCI Down / P,2020,80,40").rows["direction"].tolist() == ["Up", "Down"]
+
+
+def test_doubled_spaces_in_an_id(read):
+    assert set(read("Section,Year,PCI / Elm  St,2020,80 / Elm St,2021,78").rows["section_id"]) == {"Elm St"}
+
+
+def test_a_few_ruts_in_inches_are_not_taken_for_millimetres(read):
+    with pytest.raises(Refusal, match="unit"):
+        read("Section,Year,Rut (mm) / P,2020,0.1 / Q,2020,0.2 / R,2020,0.3 / S,2020,0.15")
