@@ -37,11 +37,13 @@ def assumed_noise(history: History) -> float:
     return float(max((high - low) / 4, 0.1 * typical)) or min(1.0, (indicator.maximum - indicator.minimum) / 20)
 
 
-def pace_of(history: History) -> Pace:
+def pace_of(history: History, z: np.ndarray | None = None) -> Pace:
+    """Of the history's readings, or of `z` in their place."""
+    z = history.z if z is None else z
     earlier, later = history.pairs(50_000)
     if not len(earlier):
         return Pace(0.0, assumed_noise(history), 0.0)
-    ahead, change = history.t[later] - history.t[earlier], history.z[later] - history.z[earlier]
+    ahead, change = history.t[later] - history.t[earlier], z[later] - z[earlier]
     rates = change / ahead
     # A trimmed mean, since the median is zero wherever most sections have not begun to crack.
     rate = max(float(np.average(rates.clip(*np.quantile(rates, (0.1, 0.9))), weights=ahead)), 0.0)

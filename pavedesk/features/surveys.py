@@ -10,6 +10,7 @@ from pavedesk.features.pace import Pace
 
 _SURVEY_WORTH = 300  # a survey of this many sections keeps half of its shift
 _USUAL_SWING = 0.35  # of a section's own half band
+_ROUNDS = 5
 _DEVIATIONS = 1.28  # in half an 80% band
 
 
@@ -49,10 +50,16 @@ def surveys_of(history: History, pace: Pace) -> Surveys:
     means, weight = steps.mean().reset_index(), np.sqrt(steps.size().to_numpy())
     spanned = (means["start"].to_numpy()[:, None] < years[1:]) & (years[1:] <= means["end"].to_numpy()[:, None])
     design = np.column_stack([spanned, means["gap"]]) * weight[:, None]
-    penalty = np.sqrt(_SURVEY_WORTH) * np.eye(len(years))[:-1]
-    target = np.concatenate([means["change"] * weight, np.zeros(len(penalty))])
-    jumps = np.linalg.lstsq(np.vstack([design, penalty]), target)[0][:-1]
+    target = np.concatenate([means["change"] * weight, np.zeros(len(years) - 1)])
+    # A jump beyond what sections scatter by is another instrument, not chance: it is let go, and spares the rate.
+    stiffness = np.ones(len(years) - 1)
+    for _ in range(_ROUNDS):
+        penalty = stiffness[:, None] * np.eye(len(years))[:-1]
+        jumps = np.linalg.lstsq(np.vstack([design, penalty]), target)[0][:-1]
+        stiffness = np.sqrt(_SURVEY_WORTH) / np.maximum(np.abs(jumps) / (0.7 * pace.noise), 1) ** 2
     shifts = np.cumsum([0, *jumps])
     # One jump goes into the rate, and the usual swing counts as one.
-    swing = np.sqrt((np.sum(jumps**2) + (_USUAL_SWING * pace.noise) ** 2) / len(jumps))
+    swing = np.sqrt(
+        (np.sum(jumps.clip(-2 * pace.noise, 2 * pace.noise) ** 2) + (_USUAL_SWING * pace.noise) ** 2) / len(jumps)
+    )
     return Surveys(years, shifts - shifts[-1], float(swing))

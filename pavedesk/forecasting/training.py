@@ -15,7 +15,7 @@ from pavedesk.forecasting.blend import FEWEST_CASES
 from pavedesk.forecasting.forecaster import Forecaster, forecast_years
 from pavedesk.forecasting.members import fit_members, members_of, settings_of
 from pavedesk.forecasting.results import Recipe, Scorecard, Trained
-from pavedesk.forecasting.sampling import SAMPLE_SECTIONS, sample_of
+from pavedesk.forecasting.sampling import SAMPLE_SECTIONS, sample_of, sections_read
 from pavedesk.forecasting.scorecard import scorecard_of
 from pavedesk.forecasting.unusual import experience_of
 from pavedesk.models.prior import SOURCE, prior_for, prior_share
@@ -32,7 +32,7 @@ def train(network: Network, indicator_name: str, recipe: Recipe, progress: Progr
     fitting = 0.9 - 0.8 * len(network.sections) / (len(network.sections) + 30 * SAMPLE_SECTIONS)
     forecaster, trials = _fit(network, indicator_name, recipe, Part(progress, 0, fitting - 0.05))
     cases = scored_cases(trials, forecaster.members.past.history, recipe, Part(progress, fitting - 0.05, fitting))
-    scorecard = _scorecard(forecaster, cases, recipe, len(network.sections))
+    scorecard = _scorecard(forecaster, cases, recipe, len(sections_read(network, forecaster.indicator.name)))
     return Trained(recipe, scorecard, forecaster.forecast(network, Part(progress, fitting, 1)))
 
 
@@ -77,7 +77,7 @@ def _scorecard(forecaster: Forecaster, cases: pd.DataFrame, recipe: Recipe, sect
         )
     if refused := [MODELS[name].label for name in forecaster.members.refused]:
         notes.append(f"Not tried, for want of the data that they need: {', '.join(refused)}.")
-    if sections > len(past.network.sections) >= SAMPLE_SECTIONS * 0.9:
+    if sections > len(past.network.sections):
         notes.append(f"Learned and tested on {len(past.network.sections):,} sections, drawn in stretches at random.")
     return replace(scorecard, weights=forecaster.weights if recipe.model == "auto" else {}, notes=tuple(notes))
 

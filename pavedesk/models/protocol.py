@@ -7,7 +7,7 @@ the business of `forecasting`, and the same for every model.
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Protocol
 
@@ -56,12 +56,17 @@ class Past:
         return inputs_for(self.network, self.indicator.name, self.left_out)
 
     @cached_property
-    def pace(self) -> Pace:
+    def _raw_pace(self) -> Pace:
         return pace_of(self.history)
 
     @cached_property
+    def pace(self) -> Pace:
+        """Its rate is that of levelled surveys, so that a change of vehicle is not taken for wear."""
+        return replace(self._raw_pace, rate=pace_of(self.history, self.surveys.levelled(self.history)).rate)
+
+    @cached_property
     def surveys(self) -> Surveys:
-        return surveys_of(self.history, self.pace)
+        return surveys_of(self.history, self._raw_pace)
 
     @property
     def horizons(self) -> tuple[float, ...]:

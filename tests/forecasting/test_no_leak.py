@@ -1,7 +1,6 @@
 """Nothing from after a cutoff may reach the forecast made from it."""
 
 from dataclasses import replace
-from importlib.util import find_spec
 
 import numpy as np
 import pandas as pd
@@ -37,11 +36,11 @@ def poisoned(network):
 
 @pytest.mark.parametrize("model", MODELS)
 def test_poisoning_everything_after_the_cutoff_changes_no_forecast(model):
-    if not find_spec(f"pavedesk.models.{model.replace('-', '_')}"):
-        pytest.skip("not built yet")
     network = wearing_network(sections=40, years=range(2010, 2017), indicators=("iri", "rut"))
+    # An earlier cutoff brings in blending and calibration, which all models share.
+    cutoffs = (CUTOFF - 1, CUTOFF) if model == "auto" else (CUTOFF,)
     clean, dirty = (
-        backtest(data, "rut", Recipe(model), cutoffs=(CUTOFF - 1, CUTOFF)).query("cutoff == @CUTOFF")
+        backtest(data, "rut", Recipe(model), cutoffs=cutoffs).query("cutoff == @CUTOFF")
         for data in (network, poisoned(network))
     )
     both = clean.merge(dirty, on=["section", "year"], suffixes=("", " poisoned"))

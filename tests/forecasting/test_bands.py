@@ -1,0 +1,57 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from pavedesk.domain.forecast import LEVELS
+from pavedesk.domain.indicators import PCI
+from pavedesk.forecasting.bands import Bands, calibrated
+from pavedesk.forecasting.blend import learned_weights
+from pavedesk.forecasting.curves import KNOTS, Curves, at
+
+COUNT = 20_000
+
+
+def cases_of(years, seed=0):
+    """A model that claims a half band of 1, where errors grow with the horizon and in poor condition."""
+    rng = np.random.default_rng(seed)
+    ahead, last = rng.uniform(1, 5, COUNT), rng.uniform(0, 1, COUNT)
+    error = rng.normal(0, 0.4 * np.sqrt(ahead) * (1 + last))
+    year = rng.integers(0, years, COUNT)
+    return pd.DataFrame({"error": error, "below": 1.0, "above": 1.0, "ahead": ahead, "last": last, "year": year})
+
+
+def held(bands, cases):
+    ones = np.ones((len(KNOTS), COUNT), dtype="float32")
+    curves = bands.stretched(Curves(0 * ones, ones, ones), cases["last"].to_numpy())
+    below, above = (at(side, cases["ahead"].to_numpy()) for side in (curves.below, curves.above))
+    return cases["error"].between(-below, above)
+
+
+def test_with_many_years_bands_hold_by_horizon_and_by_condition():
+    bands, fresh = calibrated(cases_of(years=100)), cases_of(years=100, seed=1)
+    for by in ("ahead", "last"):
+        before, after = (held(each, fresh).groupby(pd.qcut(fresh[by], 3)).mean() for each in (Bands(), bands))
+        assert before.min() < 0.62 and after.between(0.76, 0.84).all()
+    assert (np.diff(np.sign(np.subtract(LEVELS, 0.5)) * bands.shape) > 0).all()
+
+
+def test_one_quiet_survey_cannot_shrink_the_band_far():
+    quiet = cases_of(years=1).assign(error=lambda cases: cases["error"] / 3)
+    assert 0.7 < calibrated(quiet).by_horizon.min() < 1
+
+
+def weights_where_b_is_off_by(offsets):
+    """`a`, the default, misses by noise; `b` by less noise, and by each year's offset."""
+    rng = np.random.default_rng(0)
+    year = np.repeat(np.arange(len(offsets)), 500)
+    truth = rng.uniform(40, 80, len(year))
+    guesses = {"a": truth + rng.normal(0, 3, len(year)), "b": truth + np.array(offsets)[year]}
+    return learned_weights({"a": 1.0, "b": 0.0}, {n: -g for n, g in guesses.items()}, truth, year, PCI)
+
+
+def test_a_member_that_wins_every_year_takes_over():
+    assert weights_where_b_is_off_by([0, 0, 0, 0])["b"] == pytest.approx(1, abs=0.02)
+
+
+def test_a_member_that_wins_by_lucky_years_gains_little():
+    assert weights_where_b_is_off_by([0, 9, 0, 9]).get("b", 0) < 0.25

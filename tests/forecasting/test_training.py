@@ -1,0 +1,160 @@
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from pavedesk.domain.errors import Refusal
+from pavedesk.domain.forecast import P10, P50, P90
+from pavedesk.domain.indicators import BUILT_IN, Indicator
+from pavedesk.domain.progress import Cancelled, Silent
+from pavedesk.forecasting.backtest import backtest
+from pavedesk.forecasting.results import Recipe
+from pavedesk.forecasting.training import inputs, refit, train
+from tests.forecasting.synthetic import wearing_network
+from tests.networks import network_of
+
+NETWORK = wearing_network()
+SKID = Indicator("skid", "Skid resistance", "", 0.0, 1.0, higher_is_worse=False)
+
+
+@cache
+def trained(name, model="auto"):
+    return train(NETWORK, name, Recipe(model))
+
+
+def assert_sound(forecast):
+    indicator, grid = forecast.indicator, forecast.grid
+    assert np.isfinite(grid).all()
+    assert grid.min() >= np.float32(indicator.minimum) and grid.max() <= np.float32(indicator.maximum)
+    assert (np.diff(grid, axis=1) >= 0).all()
+    last = forecast.starts["last_value"].to_numpy("float32")
+    steps = np.diff(indicator.sign * np.vstack([last, grid[:, P50]]), axis=0)
+    assert (steps >= -1e-5 * np.maximum(last, 1)).all()
+
+
+@pytest.mark.parametrize("name", ["iri", "pci"])
+def test_auto_beats_the_last_value_and_its_band_holds(name):
+    card = trained(name).scorecard
+    overall = card.errors.query("horizon == 0").set_index("method")["mae"]
+    assert list(overall.index) == ["auto", "last-value", "steady-growth", "straight-line", "family-curve"]
+    assert overall["auto"] < 0.6 * overall["last-value"]
+    assert 0.7 < card.bands.query("by == 'all'")["held"].item() < 0.92
+    assert sum(card.weights.values()) == pytest.approx(1)
+    assert_sound(trained(name).forecast)
+
+
+def test_the_scorecard_reports_the_public_backtest():
+    cases, card = backtest(NETWORK, "iri", Recipe()), trained("iri").scorecard
+    assert card.cutoffs == tuple(sorted(set(cases["cutoff"])))
+    assert card.errors.iloc[0]["mae"] == pytest.approx((cases["p50"] - cases["measured"]).abs().mean())
+    other = backtest(NETWORK, "iri", Recipe("last-value"))
+    pd.testing.assert_frame_equal(cases[["section", "cutoff", "year"]], other[["section", "cutoff", "year"]])
+
+
+@pytest.mark.parametrize("year", [2019, 2024])
+def test_a_refit_gives_the_median_that_is_shown(year):
+    forecaster = refit(NETWORK, "pci", Recipe())
+    lines = forecaster.inputs(NETWORK, year)
+    assert set(lines) == set(forecaster.labels)
+    np.testing.assert_allclose(forecaster.median(lines, year), trained("pci").forecast.quantiles(year)[P50], rtol=1e-5)
+
+
+readings = st.lists(
+    st.tuples(
+        st.sampled_from("abc"), st.dates(pd.Timestamp("1975").date(), pd.Timestamp("2024").date()), st.floats(0, 1)
+    ),
+    min_size=1,
+    max_size=15,
+    unique_by=lambda reading: reading[:2],
+)
+
+
+@settings(max_examples=12)
+@given(readings, st.sampled_from([*BUILT_IN.values(), SKID]), st.booleans())
+def test_any_readings_give_a_sound_forecast(readings, indicator, prior):
+    span = indicator.maximum - indicator.minimum
+    rows = [(section, date, indicator.name, indicator.minimum + span * at) for section, date, at in readings]
+    result = train(network_of(rows, indicators={indicator.name: indicator}), indicator.name, Recipe(prior=prior))
+    assert len(result.forecast.starts) == len({section for section, _, _ in readings})
+    assert not result.scorecard.tested
+    assert_sound(result.forecast)
+
+
+def test_an_indicator_of_the_users_where_lower_is_worse_falls():
+    pci = NETWORK.readings_of("pci")
+    network = replace(NETWORK, readings=pci.assign(indicator="skid", value=pci.value / 100), indicators={"skid": SKID})
+    forecast = train(network, "skid", Recipe()).forecast
+    assert_sound(forecast)
+    assert (forecast.starts["last_value"] - forecast.quantiles(2023)[P50]).median() == pytest.approx(0.08, abs=0.025)
+
+
+def test_a_short_history_claims_no_score():
+    card = train(wearing_network(years=[2019, 2020]), "iri", Recipe()).scorecard
+    assert not card.tested and card.errors.empty
+    assert "too short" in card.verdict
+
+
+def test_surveys_many_years_apart_are_tested_on_the_next():
+    card = train(wearing_network(years=[2000, 2007, 2014], indicators=["iri"]), "iri", Recipe()).scorecard
+    assert card.cutoffs == (2007,)
+    assert set(card.errors["horizon"]) == {0, 7}
+
+
+def test_a_survey_from_decades_ago_neither_explodes_nor_looks_sure():
+    readings = NETWORK.readings_of("iri")
+    old = (readings["section"] == 0).to_numpy()
+    readings.loc[old, "date"] -= pd.DateOffset(years=35)
+    forecast = train(replace(NETWORK, readings=readings), "iri", Recipe()).forecast
+    assert forecast.old_survey[0]
+    assert forecast.grid[-1, P50, 0] < 8 * forecast.starts["last_value"][0]
+    widths = forecast.grid[:, P90] - forecast.grid[:, P10]
+    assert (np.diff(widths[:, 0]) > 0).all() and widths[1, 0] > 5 * np.median(widths[1])
+
+
+def test_a_section_far_from_all_others_is_flagged():
+    readings = NETWORK.readings_of("iri")
+    readings.loc[readings[readings["section"] == 3].index[-1], "value"] = 14.0
+    unusual = train(replace(NETWORK, readings=readings), "iri", Recipe("steady-growth")).forecast.starts["unusual"]
+    assert "Last reading far above" in unusual[3]
+    assert (unusual != "").sum() == 1
+
+
+def test_an_input_that_is_left_out_has_no_say():
+    assert {"age", "last_rut", "trucks_per_day", "asphalt_mm", "neighbours"} <= set(inputs(NETWORK, "IRI"))
+    recipe = Recipe("quantile-boosting", left_out=("asphalt_mm",))
+    network = NETWORK.until(2012)
+    shuffled = replace(network, sections=network.sections.assign(asphalt_mm=network.sections["asphalt_mm"].array[::-1]))
+    np.testing.assert_array_equal(*(train(data, "iri", recipe).forecast.grid for data in (network, shuffled)))
+
+
+@pytest.mark.parametrize(
+    ("recipe", "reason"),
+    [
+        (Recipe("quantile-boosting"), "surveyed twice"),
+        (Recipe("magic"), "no model called"),
+        (Recipe(options={"depth": 3}), "no option"),
+    ],
+)
+def test_a_recipe_that_cannot_be_followed_says_why(recipe, reason):
+    with pytest.raises(Refusal, match=reason):
+        train(NETWORK.until(2010), "iri", recipe)
+
+
+def test_progress_rises_and_cancel_is_heard():
+    class Watcher(Silent):
+        def __init__(self):
+            self.seen = []
+
+        def report(self, done, text=""):
+            self.seen.append(done)
+            if done > 0.5:
+                raise Cancelled
+
+    watcher = Watcher()
+    with pytest.raises(Cancelled):
+        train(NETWORK, "iri", Recipe(), watcher)
+    assert len(watcher.seen) > 20 and (np.diff(watcher.seen) > -1e-9).all()
