@@ -45,6 +45,7 @@ def run(args: argparse.Namespace) -> None:
 
     workspace = Workspace.open_or_new(args.project)
     draft = workspace.snapshot
+    before = data.summary(draft)["readings"] if args.replace else 0
     length = _metres(args.section_length) if args.section_length else None
     choices = replace(
         typed_choices(args.column, args.unit, roles_with(draft.get(INDICATORS))),
@@ -75,6 +76,8 @@ def run(args: argparse.Namespace) -> None:
         workspace.apply(change)
     counts = data.summary(workspace.snapshot)
     lines.append(("" if change.writes else "Nothing new. ") + imports.holdings(workspace.snapshot))
+    if counts["readings"] < before:
+        lines.append(f"Before the correction, it had {before:,} readings.")
     if any(len(delivery.rejected) for delivery in deliveries):
         lines.append(f"To see what was rejected and why: pavedesk export {args.project} rejected --output rejected.csv")
     tables = [

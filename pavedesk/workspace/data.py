@@ -88,18 +88,20 @@ def add_deliveries(
     before = draft.get(IMPORTS)
     batch = max((each.batch for each in before), default=0) + 1
     kept, fresh = list(before), list[tuple[Imported, Delivery]]()
+    standing = [] if replace or keep_both else alignment(draft).standing
     for done, delivery in enumerate(deliveries):
         progress.report(0.2 * done / len(deliveries), f"Keeping {delivery.file}")
         imported = _described(delivery, snap and delivery.kind == "surveys", replace)
         if (at := next((i for i, e in enumerate(kept) if e.fingerprint == imported.fingerprint), None)) is not None:
             kept[at] = dataclasses.replace(kept[at], snap=kept[at].snap or imported.snap)
             # Importing the original again as a correction goes back to it.
-            if replace and any(corrects(delivery, draft.get(later.slot)) for later in kept[at + 1 :]):
+            later = [each for each in kept[at + 1 :] if each.kind == delivery.kind and each.batch != kept[at].batch]
+            if replace and any(each.replaces or corrects(delivery, draft.get(each.slot)) for each in later):
                 kept.append(dataclasses.replace(kept.pop(at), replaces=True, batch=batch))
         elif all(imported.fingerprint != other.fingerprint for other, _ in fresh):
             if not keep_both:
                 _refuse_rivals(delivery, [other for _, other in fresh])
-                _ask_about_corrections(draft, delivery, [] if replace else kept)
+                _ask_about_corrections(delivery, standing)
             fresh.append((imported, delivery))
     fresh.sort(key=lambda pair: (pair[0].name, pair[0].fingerprint))
     for imported, delivery in fresh:
@@ -181,10 +183,10 @@ def _refuse_rivals(delivery: Delivery, companions: Sequence[Delivery]) -> None:
             )
 
 
-def _ask_about_corrections(draft: Snapshot, delivery: Delivery, kept: Sequence[Imported]) -> None:
-    for imported in reversed(kept):
-        if imported.kind == delivery.kind and corrects(delivery, draft.get(imported.slot), deliveries(draft)):
+def _ask_about_corrections(delivery: Delivery, standing: Sequence[Delivery]) -> None:
+    for held in reversed(standing):
+        if corrects(delivery, held, standing):
             raise Correction(
-                f"{name_of(delivery)} gives other values than {imported.name}, which the project holds, for the same "
+                f"{name_of(delivery)} gives other values than {name_of(held)}, which the project holds, for the same "
                 "place and date. If it is a corrected delivery, import it with --replace."
             )

@@ -133,10 +133,12 @@ def import_label(deliveries: Sequence[Delivery]) -> str:
 
 
 def holdings(snapshot: Snapshot) -> str:
-    return (
-        "The project has {sections:,} sections, {readings:,} readings, {recorded_works:,} recorded and "
-        "{inferred_works:,} inferred works."
-    ).format_map(summary(snapshot))
+    counts = summary(snapshot)
+    held = ", ".join(
+        f"{counts[name]:,} {name[:-1] if counts[name] == 1 else name}" for name in ("sections", "readings")
+    )
+    works = "{recorded_works:,} recorded and {inferred_works:,} inferred works".format_map(counts)
+    return f"The project has {held}, {works}."
 
 
 def confirmed(previews: Sequence[Preview]) -> list[tuple[Interpretation, Choices]]:

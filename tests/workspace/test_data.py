@@ -56,6 +56,28 @@ def test_a_road_that_is_delivered_again_leaves_other_roads_years_and_indicators(
     assert network.readings.value.tolist() == [1, 0.9, 2, 3, 4, 4, 4]
 
 
+@pytest.mark.parametrize(
+    ("corrected", "left"),
+    [("A,20,120,2022-05-01,3;A,120,220,2022-05-01,4", [3, 3.8]), ("A,0,60,2022-05-01,3", [3, 2])],
+)
+def test_no_stub_of_an_old_interval_is_averaged_into_its_correction(workspace, corrected, left):
+    imported(workspace, BY_CHAINAGE + "A,0,100,2022-05-01,1;A,100,200,2022-05-01,2")
+    assert imported(workspace, BY_CHAINAGE + corrected, replace=True).readings.value.tolist() == left
+
+
+def test_a_later_file_is_compared_with_what_stands(workspace):
+    imported(workspace, FIRST)
+    imported(workspace, BY_ID + "A,2022-05-01,3,", replace=True)
+    assert len(imported(workspace, BY_ID + "A,2022-05-01,3,;C,2022-05-01,4,").readings) == 5
+
+
+def test_the_original_brings_back_what_was_withdrawn(workspace):
+    original = FIRST + ";C,2022-05-01,3,6"
+    imported(workspace, original)
+    assert len(imported(workspace, FIRST, replace=True).readings) == 4
+    assert len(imported(workspace, original, replace=True).readings) == 6
+
+
 def test_the_original_can_replace_its_correction(workspace):
     imported(workspace, FIRST)
     imported(workspace, BY_ID + "A,2022-05-01,3,", replace=True)

@@ -68,7 +68,8 @@ class ColumnList(QTableWidget):
         self.setRowCount(len(uses))
         for line, header in enumerate(self.headers):
             use, cells = uses[header], preview.found.table.columns[header]
-            examples = ";  ".join(text[:60] for text in cells.texts[cells.filled].head(4))
+            first = cells.texts[cells.filled].head(4).str.replace(r"^(-?\d+\.\d{5})\d{3,}$", r"\1…", regex=True)
+            examples = ";  ".join(text[:60] for text in first)
             for place, text in enumerate((header, examples)):
                 self.setItem(line, place, item := QTableWidgetItem(text))
                 item.setToolTip(tooltip(text))

@@ -268,7 +268,10 @@ class ImportDialog(QDialog):
 
     def _ask_about_correction(self, correction: Refusal, forecast: bool) -> None:
         cause = str(correction).partition(" If it is")[0]
-        advice = "Replace them if this delivery is a correction. Keep both if it is a second run, to average them."
+        advice = (
+            "Replace them if this delivery is a correction; readings that it has emptied or dropped then go too. "
+            "Keep both if it is a second run, to average them."
+        )
         box = message_box(self, QMessageBox.Icon.Question, f"{cause}\n\n{advice}")
         box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         replacing = box.addButton("Replace", QMessageBox.ButtonRole.AcceptRole)

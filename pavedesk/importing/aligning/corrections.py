@@ -24,7 +24,8 @@ _RERUN = np.timedelta64(30, "D")
 # Sources differ a little in these without either being wrong.
 _APPROXIMATE = ("length_m", "latitude", "longitude")
 _LEAST_TO_RECOGNISE = 5  # rows
-_MOST, _NEARLY_ALL = 0.6, 0.9  # of a survey's rows
+_MOST, _NEARLY_ALL = 0.6, 0.9  # of a survey's length
+_STUB = 50 * axis.TICKS_PER_M  # too short to be a reading by itself, so it could only taint its correction
 
 
 def corrects(new: Delivery, old: Delivery, others: Iterable[Delivery] = ()) -> bool:
@@ -60,12 +61,12 @@ def without(old: Delivery, new: Delivery, others: Iterable[Delivery] = ()) -> De
     if _read_again(old, new):
         return replace(old, rows=old.rows.iloc[:0], vertices=old.vertices.iloc[:0])
     ours, theirs = _side_by_side(old, new, others)
-    our, their, _ = axis.overlaps(ours, theirs)
+    our, their, shared = axis.overlaps(ours, theirs)
     same = _same_survey(old, new, our, their)
     if new.kind == "treatments":
         replaced = _withdrawn_works(new, old) | np.isin(np.arange(len(old.rows)), our[same])
         return replace(old, rows=old.rows[~replaced])
-    our, their = our[same], their[same]
+    our, their, shared = our[same], their[same], (shared.end - shared.start)[same]
     if not len(our):
         return old
     rows, remnants = old.rows.reset_index(drop=True), []
@@ -82,28 +83,33 @@ def without(old: Delivery, new: Delivery, others: Iterable[Delivery] = ()) -> De
             continue
         is_reading = name in new.indicators and name in old.indicators
         hit = (stated(new.rows[name]).to_numpy()[their] | blanks & is_reading) & stated(rows[name]).to_numpy()[our]
-        remnants.append(_remnants(rows[[*fixed, name]], ours, our[hit], theirs.take(their[hit])))
-        gone = np.isin(rows.index, our[hit])
+        gone = np.zeros(len(rows), dtype=bool)
         if is_reading:
             repeated = our[hit & np.isclose(rows[name].to_numpy()[our], new.rows[name].to_numpy()[their])]
-            gone |= _withdrawn_readings(rows, name, gone, np.isin(rows.index, repeated))
-        rows[name] = rows[name].mask(gone)
+            covered = np.bincount(our[hit], shared[hit], minlength=len(rows))
+            gone = _withdrawn_readings(rows, name, ours.end - ours.start, covered, np.isin(rows.index, repeated))
+        cut = hit & ~gone[our]
+        remnants.append(_remnants(rows[[*fixed, name]], ours, our[cut], theirs.take(their[cut])))
+        rows[name] = rows[name].mask(gone | np.isin(rows.index, our[hit]))
     vertices = old.vertices[~old.vertices["row"].isin(rows["row"].iloc[our])] if len(new.vertices) else old.vertices
     return replace(old, rows=pd.concat([rows, *remnants], ignore_index=True), vertices=vertices)
 
 
-def _withdrawn_readings(rows: pd.DataFrame, name: str, replaced: np.ndarray, repeated: np.ndarray) -> np.ndarray:
-    """The rows of the surveys that were delivered again whole, so that what is missing was left out on purpose.
+def _withdrawn_readings(
+    rows: pd.DataFrame, name: str, length: np.ndarray, covered: np.ndarray, repeated: np.ndarray
+) -> np.ndarray:
+    """The rows of which nothing stands: those of a survey that came again whole, and those left with a mere stub.
 
     A patch holds only the rows that were wrong. A whole delivery has nearly all, or most with some that were right.
     """
+    covered = np.minimum(covered, length)
     where = {column: text_of(rows, column) for column in (*ROAD, "district")}
     survey = numbered(pd.DataFrame(where).assign(year=rows["date"].dt.year), [*where, "year"])[0]
-    days = rows["date"].where(replaced).groupby(survey)
+    days = rows["date"].where(covered > 0).groupby(survey)
     then = (rows["date"].between(days.transform("min"), days.transform("max")) & rows[name].notna()).to_numpy()
-    share = np.bincount(survey, replaced) / np.maximum(np.bincount(survey, then), 1)
+    share = np.bincount(survey, covered) / np.maximum(np.bincount(survey, then * length), 1)
     whole = (share >= _NEARLY_ALL) | (share > _MOST) & (np.bincount(survey, repeated) > 0)
-    return np.asarray(then & whole[survey])
+    return np.asarray(then & whole[survey] | (length - covered < np.minimum(covered, _STUB)))
 
 
 def _read_again(old: Delivery, new: Delivery) -> bool:

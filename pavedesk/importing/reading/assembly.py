@@ -21,6 +21,11 @@ from pavedesk.importing.reading.timing import given_date, row_dates, table_date
 
 _FALLING = "\tfalling"  # a working column, under a name that no header can have
 _IDS = ("section", "route", "station", "district")
+_LONG_M = 1000
+_LONG_INTERVALS = (
+    "Most of its intervals are over 1 km long. If they are your own sections, use them in place of the grid: "
+    "Change sections…, or `pavedesk sections --like FILE`."
+)
 
 
 def assemble(context: Context, kind: Kind, uses: list[Use], siblings: int) -> Delivery:
@@ -55,6 +60,8 @@ def assemble(context: Context, kind: Kind, uses: list[Use], siblings: int) -> De
     if kind == "surveys":
         rows = with_second_carriageways(context, rows, uses)
         rows = with_return_runs(context, rows, rows[_FALLING]) if _FALLING in rows else rows
+        if "to_m" in rows and "section_id" not in rows and (rows["to_m"] - rows["from_m"]).median() > _LONG_M:
+            context.findings.note(_LONG_INTERVALS)
     rows, vertices = _lines(context, rows)
     return Delivery(table.sheet.file, table.name, kind, rows, indicators, unit, rejected, vertices)
 

@@ -70,6 +70,7 @@ def words(text: str) -> list[str]:
     return [word for word in re.findall(r"[a-z]+|\d+|[^\W\da-z_]+", text) if word != "per"]
 
 
+@lru_cache(maxsize=8192)
 def key(text: str) -> str:
     """Equal for two spellings of one header."""
     return "".join(words(text)) or text

@@ -100,7 +100,7 @@ class WorksPanel(Panel[View]):
     def display(self, view: View) -> None:
         states = view.stretches.table["state"]
         recorded, proposed = (int((states == state).sum()) for state in ("recorded", "proposed"))
-        self.headline.setText(f"Works: {recorded:,} recorded, {proposed:,} inferred and not yet reviewed")
+        self.headline.setText(f"Stretches of works: {recorded:,} recorded, {proposed:,} inferred and not yet reviewed")
         self._list(view)
         self.types.set_table(view.types.table, view.types.columns)
         self.edits.set_table(view.edits.table, view.edits.columns)
