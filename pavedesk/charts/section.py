@@ -1,5 +1,6 @@
 """One section's readings, works, forecast and limit."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -26,7 +27,9 @@ def draw_section(
     limit: float,
     last_year: int,
     units: UnitSystem,
+    more: Callable[[], dict[str, Any]] = dict,
 ) -> None:
+    """`more` adds further lines to the plot, and gives their entries for the legend."""
     indicator = forecast.indicator
     factor = indicator.shown(units)[1]
     readings = network.readings[network.readings["section"].to_numpy() == section]
@@ -58,7 +61,7 @@ def draw_section(
         plot.setYRange(bottom, top + 0.08 * (top - bottom), padding=0.04)
     year_axis(plot, first, last_year + 1)
     caption(plot, colours, title=f"Section {network.sections['section_id'].iat[section]}", y=indicator.heading(units))
-    legend(plot, colours, entries)
+    legend(plot, colours, entries | more())
 
 
 def _draw_forecast(plot: Any, colours: Colours, years: np.ndarray, band: np.ndarray) -> dict[str, Any]:

@@ -55,6 +55,7 @@ WORKS: Schema = {
     "coverage": ("float32", 1.0),
     "status": ("str", ""),  # of inferred works: "proposed", "confirmed" or "dismissed"
     "seen": (DATE, pd.NaT),  # of inferred works: the date of the survey that showed them
+    "counts_from": (DATE, pd.NaT),  # where readings show that works of a vague date lay on the other side of a survey
 }
 # One row per section and year, sorted so. Further columns hold all else that came with a date, such as DRIVERS.
 YEARLY: Schema = {"section": ("int32", 0), "year": ("int16", 0)}
@@ -146,8 +147,9 @@ class Network:
 
     @cached_property
     def effective_works(self) -> pd.DataFrame:
-        """The works that count: not dismissed, and covering most of their section."""
-        return self.works[(self.works["status"] != "dismissed") & (self.works["coverage"] > MOST_OF_A_SECTION)]
+        """The works that count, dated from when they do: not dismissed, and covering most of their section."""
+        works = self.works[(self.works["status"] != "dismissed") & (self.works["coverage"] > MOST_OF_A_SECTION)]
+        return works.assign(date=works["counts_from"].fillna(works["date"])).sort_values(["section", "date"])
 
     @cached_property
     def latest_works(self) -> np.ndarray:
@@ -186,8 +188,8 @@ class Network:
             sections[name] = latest_by_section(yearly, name, len(sections))
         sections["construction_date"] = sections["construction_date"].where(sections["construction_date"] < end)
         known = (self.works["date"] < end) & ~(self.works["seen"] >= end) & (self.works["status"] != "proposed")
-        readings = self.readings[self.readings["date"] < end]
-        return replace(self, sections=sections, readings=readings, works=self.works[known], yearly=yearly)
+        readings, works = self.readings[self.readings["date"] < end], self.works[known].drop(columns="counts_from")
+        return replace(self, sections=sections, readings=readings, works=works, yearly=yearly)
 
     def subset(self, positions: np.ndarray) -> "Network":
         """Only the sections at these positions, in their present order, numbered afresh."""

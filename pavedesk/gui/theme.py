@@ -34,9 +34,9 @@ def choose_theme(name: str) -> None:
 def apply_theme() -> None:
     system_is_dark = QApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
     dark = {"light": False, "dark": True}.get(chosen_theme(), system_is_dark)
-    palette = QPalette(QColor("#3a3f47" if dark else "#f7f8fa"), QColor("#2a2e35" if dark else "#eef0f3"))
+    palette = QPalette(QColor("#2f343b" if dark else "#f7f8fa"), QColor("#353a43" if dark else "#eef0f3"))
     for role, colours in _COLOURS.items():
         palette.setColor(role, QColor(colours[dark]))
     for role in (_Role.Text, _Role.WindowText, _Role.ButtonText):
-        palette.setColor(QPalette.ColorGroup.Disabled, role, QColor("#767d87" if dark else "#9aa1aa"))
+        palette.setColor(QPalette.ColorGroup.Disabled, role, QColor("#868e99" if dark else "#9aa1aa"))
     QApplication.setPalette(palette)
