@@ -94,22 +94,31 @@ def draw_course(
     units: UnitSystem,
 ) -> None:
     """A section's chart, with its median under the programme added. `works` has `section, year, option`."""
-    last = min(programme.years[-1], forecast.years[-1])
-    draw_section(
-        plot, colours, network=network, forecast=forecast, section=section, limit=limit, last_year=last, units=units
-    )
+    # An out-of-date programme may end before the forecast begins.
+    last = min(max(programme.years[-1], forecast.years[0] + 1), forecast.years[-1])
     own, row = works[works["section"] == section], forecast.row_of(section)
     response, years = programme.responses.get(forecast.indicator.name), range(forecast.years[0], last + 1)
-    if own.empty or row is None or response is None or not years:
-        return
-    alone = replace(forecast, starts=forecast.starts.iloc[[row]], grid=forecast.grid[:, :, [row]])
-    median = under_works(alone, response, own, years).grid[:, P50, 0] * forecast.indicator.shown(units)[1]
-    _line(plot, colours.good, np.array(years) + 0.5, median)
-    note = pg.TextItem("With the works", color=colours.good, anchor=(1, -0.3 if forecast.indicator.sign > 0 else 1.3))
-    note.setPos(last + 0.5, median[-1])
-    plot.addItem(note, ignoreBounds=True)
-    low, high = plot.viewRange()[1]
-    plot.setYRange(min(low, median.min()), max(high, 1.03 * median.max()), padding=0)
+
+    def with_works() -> dict[str, Any]:
+        if own.empty or row is None or response is None:
+            return {}
+        alone = replace(forecast, starts=forecast.starts.iloc[[row]], grid=forecast.grid[:, :, [row]])
+        median = under_works(alone, response, own, years).grid[:, P50, 0] * forecast.indicator.shown(units)[1]
+        low, high = plot.viewRange()[1]
+        plot.setYRange(min(low, median.min()), max(high, 1.03 * median.max()), padding=0)
+        return {"With the works": _line(plot, colours.good, np.array(years) + 0.5, median)}
+
+    draw_section(
+        plot,
+        colours,
+        network=network,
+        forecast=forecast,
+        section=section,
+        limit=limit,
+        last_year=last,
+        units=units,
+        more=with_works,
+    )
 
 
 def draw_spending(plot: Any, colours: Colours, *, programme: Programme) -> None:

@@ -62,7 +62,12 @@ class CatalogueDialog(Form):
             box.setAccessibleName(name)
             form.addRow(label(name or "(none given)"), row(box, None))
         return boxed(
-            column(label("What each type in your data is decides which treatments suit it."), form, None, margin=8)
+            column(
+                label("Say what each pavement type in your data is, so that it gets the right treatments."),
+                form,
+                None,
+                margin=8,
+            )
         )
 
     def _start_from(self, catalogue: Catalogue) -> None:
