@@ -72,6 +72,7 @@ class Trial:
             horizon=cases["year"] - self.cutoff,
             ahead=cases["year"] + 0.5 - t[lines],
             last=self.history.value[starts][lines],
+            last_year=self.history.year[starts][lines],
         )
 
 
@@ -102,6 +103,10 @@ def tuned(trials: Sequence[Trial], known: History, defaults: Mapping[str, float]
     indicator = known.indicator
     # A trial counts if it ran every member that has a share by default.
     tested = [(t, t.cases(known)) for t in trials if all(n in t.curves for n in defaults if defaults[n])]
+    if tested:
+        # Across a change of instrument, a method wins or loses by no merit of its own.
+        era = Past(known).surveys.breaks.searchsorted
+        tested = [(t, c[era(c["year"], "right") == era(c["last_year"], "right")]) for t, c in tested]
     defaults = {n: weight for n, weight in defaults.items() if all(n in trial.curves for trial, _ in tested)}
     if not tested:
         return learned_weights(defaults, {}, np.zeros(0), np.zeros(0), indicator), Bands()
