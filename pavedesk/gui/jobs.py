@@ -103,7 +103,9 @@ class Job(QThread):
                 self._stop_if_cancelled()
             error, value = pipe.recv()
         except (EOFError, OSError) as lost:
-            raise Refusal("The fit ended without a result, perhaps for want of memory. Try another model.") from lost
+            raise Refusal(
+                "The work stopped short, perhaps for want of memory. Close other programs, and try again."
+            ) from lost
         if error:
             raise error
         return cast(T, value)

@@ -11,7 +11,7 @@ from pavedesk.reports.programme.pictures import draw_all
 from pavedesk.reports.programme.report import Report, Sketch
 from pavedesk.reports.programme.summary import cautions, counted, findings, headline
 
-MOST_LISTED = 200  # a state's thousands of projects belong in the workbook
+MOST_LISTED = 300  # a state's thousands of projects belong in the workbook
 
 
 def document(report: Report, sketch: Sketch) -> bytes:
@@ -67,8 +67,9 @@ def _add_projects(pages: Pages, report: Report) -> None:
     sheet = sheets.project_sheet(report.programme, report.units, report.done)
     columns = [column for column in sheet.columns if column.key not in ("year", "reason")]
     years = sheet.table.groupby("year")
-    each = len(sheet.table) if len(sheet.table) <= MOST_LISTED else MOST_LISTED // years.ngroups
-    for year, projects in years:
+    for number, (year, projects) in enumerate(years):
+        # The first year's works are the ones that are about to be let.
+        each = MOST_LISTED if number == 0 or len(sheet.table) <= MOST_LISTED else MOST_LISTED // years.ngroups
         cost = report.programme.money(projects["cost"].sum())
         pages.heading(f"{year}: {counted(len(projects), 'project')} for {cost}", size=11, room=70)
         if len(projects) > each:
