@@ -11,14 +11,7 @@ from pavedesk.domain.treatments import MOST_OF_A_SECTION, PAVING_CLASSES
 from pavedesk.features.improvements import Steps, steps_of, strengths
 
 # `improved` names the indicators that fell, joined by ", ". A class that was judged without deflection is `uncertain`.
-# `counts_from` stands in for the date of recorded works that the readings place on the other side of a survey.
-WORKS_WITH_EVIDENCE: Schema = {
-    **WORKS,
-    "improved": ("str", ""),
-    "uncertain": ("bool", False),
-    "note": ("str", ""),
-    "counts_from": WORKS["date"],
-}
+WORKS_WITH_EVIDENCE: Schema = {**WORKS, "improved": ("str", ""), "uncertain": ("bool", False), "note": ("str", "")}
 INFERRED = "Inferred from surveys"
 
 _HINT = 0.3  # the strength from which a fall counts beside others

@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from pavedesk.features.history import history_of
 from pavedesk.features.inferred_works import with_inferred_works
 from tests.deliveries import aligned, listed, survey_of
 from tests.networks import network_of
@@ -66,6 +67,7 @@ def test_works_dated_by_a_bare_year_count_from_between_the_surveys_that_show_the
     network = with_inferred_works(network_of(readings, [("S", "2020-07-01", "major")]))
     (works,) = network.works.itertuples()
     assert (works.source, str(works.date)[:10], str(works.counts_from)[:10]) == ("recorded", "2020-07-01", counts_from)
+    assert history_of(network, "iri").cycle.tolist() == [0, 1]
 
 
 def test_recorded_works_explain_a_fall_only_if_they_are_heavy_enough_and_cover_the_section():
