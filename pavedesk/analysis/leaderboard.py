@@ -11,9 +11,9 @@ from pavedesk.domain.errors import Refusal
 from pavedesk.domain.network import Network
 from pavedesk.domain.progress import Part, Progress
 from pavedesk.forecasting.backtest import backtest
+from pavedesk.forecasting.blend import FEWEST_CASES
 from pavedesk.forecasting.random_split import interpolated
 from pavedesk.forecasting.results import Recipe
-from pavedesk.forecasting.scorecard import FEWEST_CASES
 from pavedesk.models.registry import MODELS, SIMPLE
 
 NOT_APPLICABLE, FAILED = "Does not apply", "Failed"

@@ -52,6 +52,14 @@ def test_every_models_explanation_adds_up_to_the_forecast_that_is_shown(model):
                 assert factor.text(value, "us") in ("asphalt", "composite")
 
 
+@pytest.mark.parametrize("surveys", [1, 2])
+def test_a_forecast_that_leans_on_other_networks_adds_up_too(surveys):
+    explainer = explainer_of("auto", "iri", years=range(2019 - surveys, 2019))
+    waterfall = explainer.section(3)
+    assert explainer.forecaster.prior_share > 0 and waterfall.forecast > waterfall.last
+    assert waterfall.last + waterfall.typical + waterfall.effects.sum() == pytest.approx(waterfall.forecast, abs=1e-4)
+
+
 def test_works_after_the_year_are_no_part_of_its_explanation():
     waterfall = explainer_of("last-value", "pci", 2019, works=[("S001", "2020-03-01", "major")]).section(1)
     assert (waterfall.works_date, waterfall.works, waterfall.factors) == (None, 0, ())

@@ -24,7 +24,7 @@ from pavedesk.forecasting.forecaster import Forecaster
 from pavedesk.forecasting.sampling import sample_of
 
 CAUTION = (
-    "This shows association, not cause: what the model has seen go together on your roads. "
+    "This shows association, not cause: what the model has seen go together in past surveys. "
     "Changing a factor on the road need not change its wear by the amount shown."
 )
 
@@ -191,7 +191,12 @@ class Explainer:
                     moved = from_working(indicator, to_working(indicator, mixed[name]) + shift)
                     mixed[name] = np.where(shift == 0, mixed[name], moved)
             table = pd.DataFrame({name: column.ravel() for name, column in mixed.items()})
-            return np.asarray(self.forecaster.median(table, self.year).reshape(taken.shape[:2]) - mixed["last"])
+            # Where two sections agree in a factor, taking it changes nothing and need not be forecast twice.
+            _, first, place_of = np.unique(
+                pd.util.hash_pandas_object(table, index=False), return_index=True, return_inverse=True
+            )
+            medians = self.forecaster.median(table.iloc[first].reset_index(drop=True), self.year)
+            return np.asarray(medians[place_of].reshape(taken.shape[:2]) - mixed["last"])
 
         seats = np.tile(np.arange(len(self.factors)), (len(own), 1))
         base, shares = shapley_values(worth, np.random.default_rng(seed).permuted(seats, axis=1))
