@@ -153,7 +153,7 @@ def _verdict(standings: pd.DataFrame) -> str:
     if len(labels) == 1:
         lead = f"{labels[0]} did best on your past surveys."
     else:
-        lead = f"{', '.join(labels[:-1])} and {labels[-1]} are tied for best: your surveys cannot tell them apart."
+        lead = f"Your surveys cannot tell these apart, so they are tied for best: {'; '.join(labels)}."
     simple = standings[standings["against_simple"] == "best simple"]
     if simple.empty or leaders["model"].isin(SIMPLE).all():
         return lead
