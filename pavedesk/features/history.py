@@ -124,13 +124,13 @@ class History:
     @cached_property
     def spell(self) -> np.ndarray:
         """A rising code, shared by a section's readings that have no works between them."""
-        return np.cumsum(self._follows(self.worked)) - 1
+        return np.asarray(np.cumsum(self._follows(self.worked)) - 1)
 
     @cached_property
     def cycle(self) -> np.ndarray:
         """Like `spell`, but running on through lighter works after which the reading was no better."""
         improved = np.diff(self.z, prepend=np.inf) < 0
-        return np.cumsum(self._follows(self.restored) | (self._follows(self.worked) & improved)) - 1
+        return np.asarray(np.cumsum(self._follows(self.restored) | (self._follows(self.worked) & improved)) - 1)
 
     def _follows(self, works: np.ndarray) -> np.ndarray:
         """Whether each row is its section's first, or the first since such works or since it was built anew."""
@@ -149,7 +149,7 @@ class History:
     def last_rows(self) -> np.ndarray:
         """Each section's last real reading."""
         real = np.flatnonzero(~self.assumed)
-        return real[np.diff(self.section[real], append=-1) != 0]
+        return np.asarray(real[np.diff(self.section[real], append=-1) != 0])
 
     def pairs(self, most: int, seed: int = 0, longest: float = LONGEST_PAIR) -> tuple[np.ndarray, np.ndarray]:
         """Rows of an earlier and a later reading with no works between them: all such pairs, or `most` at random."""

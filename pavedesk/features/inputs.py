@@ -101,7 +101,8 @@ class Inputs:
 def inputs_for(network: Network, name: str, left_out: tuple[str, ...] = ()) -> Inputs:
     indicator = network.indicators[name]
     optional = {key: label for key, label in offered(network, name).items() if key not in left_out}
-    classes, labels = {}, {key: label for key, label in optional.items() if key != "neighbours"}
+    classes: dict[str, tuple[str, ...]] = {}
+    labels = {key: label for key, label in optional.items() if key != "neighbours"}
     for key in optional:
         if key == "age":
             classes["last_works"] = PAVING_CLASSES

@@ -9,7 +9,7 @@ from pavedesk.domain.dates import decimal_years
 from pavedesk.domain.forecast import LEVELS, YEARS_AHEAD, Forecast
 from pavedesk.domain.indicators import Indicator
 from pavedesk.domain.network import Network
-from pavedesk.domain.progress import SILENT, Progress
+from pavedesk.domain.progress import SILENT, Part, Progress
 from pavedesk.features.history import History, history_of, latest_before
 from pavedesk.features.renewal import Renewal, restarted
 from pavedesk.features.scale import from_working, to_working
@@ -116,15 +116,16 @@ class Forecaster:
         grid = np.empty((len(self.years), len(LEVELS), count), dtype="float32")
         starts, done = [], 0
         for offset, stretch in stretches(network):
-            progress.report(done / count, f"Forecasting {self.indicator.label}")
             history = self._history(stretch)
+            part = Part(progress, done / count, (done + len(history.last_rows)) / count)
+            part.report(0, f"Forecasting {self.indicator.label}")
             if len(history):
-                table = self._fill(grid[:, :, done : done + len(history.last_rows)], history)
+                table = self._fill(grid[:, :, done : done + len(history.last_rows)], history, part)
                 starts.append(table.assign(section=table["section"] + offset))
                 done += len(table)
         return Forecast(self.indicator, pd.concat(starts), self.years, grid)
 
-    def _fill(self, grid: np.ndarray, history: History) -> pd.DataFrame:
+    def _fill(self, grid: np.ndarray, history: History, progress: Progress) -> pd.DataFrame:
         """Write one stretch's quantiles into `grid`, and give its starts."""
         indicator, last = self.indicator, history.last_rows
         by_year = [_start_rows(history, year) for year in self.years]
@@ -132,7 +133,9 @@ class Forecaster:
         used[np.concatenate([last, *by_year])] = True
         rows, line = np.flatnonzero(used), np.cumsum(used) - 1
         inputs = self.members.inputs(history, rows, self.weights)
+        progress.report(0.3)
         curves = self._curves(inputs)
+        progress.report(0.8)
         # After works, the starting condition is itself a guess.
         doubt = (self.renewal.spread * history.assumed[rows]).astype("float32")
         curves = Curves(curves.median, np.hypot(curves.below, doubt / 2), np.hypot(curves.above, doubt))

@@ -55,7 +55,10 @@ def _bands(held: pd.Series, cases: pd.DataFrame, indicator: Indicator) -> pd.Dat
 def _reliability(cases: pd.DataFrame, indicator: Indicator) -> pd.DataFrame:
     """Pooled over trial limits across the network's own readings, so that editing a limit leaves it true."""
     sign, quantiles, tables = indicator.sign, cases[QUANTILES].to_numpy().T, []
-    for limit in np.unique(sign * np.quantile(sign * cases["last"], (0.5, 0.7, 0.85, 0.95))):
+    wear = sign * cases["last"]
+    # Nobody sets a limit at the best reading, which for cracking is that of half the network.
+    worn = wear[wear > wear.min()] if wear.nunique() > 1 else wear
+    for limit in np.unique(sign * np.quantile(worn, (0.5, 0.7, 0.85, 0.95))):
         table = pd.DataFrame(
             {"stated": chance_worse(quantiles, limit, indicator), "observed": sign * (cases["measured"] - limit) > 0}
         )

@@ -45,7 +45,9 @@ def _fit(network: Network, indicator_name: str, recipe: Recipe, progress: Progre
     indicator = network.indicator(indicator_name)
     settings_of(recipe.model, recipe.options)
     progress.report(0, f"Learning {indicator.label}")
-    sample = network.subset(sample_of(network, indicator.name))
+    positions = sample_of(network, indicator.name)
+    progress.report(0)
+    sample = network.subset(positions)
     past = Past(history_of(sample, indicator.name), recipe.left_out, seed=recipe.seed)
     # The final fit comes first, so that a model that does not apply says so at once.
     members = fit_members(past, recipe, members_of(recipe), Part(progress, 0, 0.25))
@@ -69,7 +71,7 @@ def _scorecard(forecaster: Forecaster, cases: pd.DataFrame, recipe: Recipe, sect
         scorecard = Scorecard(_untested(forecaster))
     if forecaster.prior_share == 1:
         return replace(scorecard, notes=(f"The forecast is that of asphalt roads in like condition in {SOURCE}.",))
-    notes = [note for model in forecaster.fitted.values() for note in model.notes]
+    notes = list(forecaster.fitted[recipe.model].notes) if recipe.model in forecaster.fitted else []
     if forecaster.prior_share:
         notes.append(
             f"{forecaster.prior_share:.0%} of the forecast comes from asphalt roads in {SOURCE}. "

@@ -114,5 +114,5 @@ def fit_boosted(past: Past, goals: tuple[Goal, ...], surroundings: bool, progres
         settings = _MEDIAN if goal.level == 0.5 else _EDGE | {"alpha": goal.level}
         drawn = {"feature_fraction": goal.input_share, "feature_fraction_seed": past.seed + index}
         trees[goal] = lightgbm.train(shared | settings | drawn, data)
-    horizons = tuple(sorted({float(min(ahead, max(round(pace.reach), 1))) for ahead in (1, 3, 7)}))
+    horizons = tuple(sorted({float(min(ahead, max(round(pace.reach), 1))) for ahead in (1, 3, 5)}))
     return Boosted(evidence, trees, horizons)
