@@ -19,7 +19,6 @@ class Renewal:
 
     level: float
     spread: float  # half the width of its 80% band
-    seen: int  # how many of the project's own works stand behind it
 
 
 def renewal_of(history: History, pace: Pace) -> Renewal:
@@ -30,12 +29,10 @@ def renewal_of(history: History, pace: Pace) -> Renewal:
     left = history.z[fresh] - pace.rate * since[fresh]
     doubt = 2 * pace.noise
     if not len(left):
-        return Renewal(float(usual), doubt, 0)
+        return Renewal(float(usual), doubt)
     own = len(left) / (len(left) + _DEFAULT_WORTH)
     low, middle, high = np.quantile(left, (0.1, 0.5, 0.9))
-    return Renewal(
-        float(own * middle + (1 - own) * usual), float(own * (high - low) / 2 + (1 - own) * doubt), len(left)
-    )
+    return Renewal(float(own * middle + (1 - own) * usual), float(own * (high - low) / 2 + (1 - own) * doubt))
 
 
 def restarted(history: History, renewal: Renewal) -> History:
