@@ -47,6 +47,7 @@ class Outlook:
     years: int = 5
     probability: float = 0.5
     first_year: int | None = None  # by default the year after the latest survey
+    indicator: str = ""  # by default all that have a forecast
 
     def __post_init__(self) -> None:
         if self.years < 1:
@@ -67,7 +68,9 @@ def find_alerts(
     The earliest crossing comes first. Within a year, recent surveys come before old ones, then the likeliest
     crossing, then the one furthest past its limit. `p_exceed` and the quantiles are those of the crossing year.
     """
-    forecasts, parts = list(forecasts), []
+    forecasts, parts = [each for each in forecasts if outlook.indicator in ("", each.indicator.name)], []
+    if not forecasts:
+        raise Refusal(f"There is no forecast of '{outlook.indicator}'. Train it first.")
     for number, forecast in enumerate(forecasts):
         progress.report(number / len(forecasts), "Finding alerts")
         parts.append(_remembered_crossings(network, forecast, limits, outlook))

@@ -14,6 +14,8 @@ Kind = Literal["sections", "surveys", "treatments", "drivers"]
 # The columns that place a row. With none of them, it holds for the whole network.
 PLACING = ("section_id", "route", "direction", "lane", "from_m", "to_m", "district", "station")
 
+_LONG_M = 1000
+
 # `row` counts as the user's spreadsheet does, from 1. `column` is the header, or empty for a whole row.
 REJECTED: Schema = {"row": ("int32", 0), "column": ("str", ""), "text": ("str", ""), "reason": ("str", "")}
 
@@ -55,3 +57,10 @@ class Delivery:
     def __post_init__(self) -> None:
         object.__setattr__(self, "rejected", conform(self.rejected, REJECTED))
         object.__setattr__(self, "vertices", conform(self.vertices, VERTICES))
+
+    @property
+    def has_long_intervals(self) -> bool:
+        """Survey vehicles report short intervals, so these are likely the agency's own sections, without their ids."""
+        if self.kind != "surveys" or "to_m" not in self.rows or "section_id" in self.rows:
+            return False
+        return bool((self.rows["to_m"] - self.rows["from_m"]).median() > _LONG_M)

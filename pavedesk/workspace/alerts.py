@@ -48,9 +48,10 @@ def set_restores(draft: Snapshot, classes: Mapping[str, tuple[str, ...]], progre
 def headline(alerts: pd.DataFrame, snapshot: Snapshot, outlook: Outlook) -> str:
     network = snapshot.get(NETWORK)
     chance = "an even chance" if outlook.probability == 0.5 else f"a {outlook.probability:.0%} chance"
+    limit = f"the limit for {network.indicators[outlook.indicator].label}" if outlook.indicator else "a limit"
     return (
         f"{alerts['section'].nunique():,} of {len(network.sections):,} sections have {chance} or more of being past "
-        f"a limit by {outlook.span(network)[-1]}, if no work is done."
+        f"{limit} by {outlook.span(network)[-1]}, if no work is done."
     )
 
 

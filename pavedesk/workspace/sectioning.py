@@ -57,6 +57,16 @@ def sections_of_file(snapshot: Snapshot, position: int) -> Sectioning:
     return Sectioning("ranges", present.sectioning.length_m, ranges, f"the intervals of {imported.name}")
 
 
+def sections_of_latest_survey(snapshot: Snapshot) -> Sectioning:
+    imports = snapshot.get(IMPORTS)
+    surveys = [position for position, each in enumerate(imports) if each.kind == "surveys" and each.chainage_unit]
+    if not surveys:
+        raise Refusal(_NO_CHAINAGE)
+    return sections_of_file(
+        snapshot, max(surveys, key=lambda position: (imports[position].years[-1:], imports[position].rows))
+    )
+
+
 def counts_in_miles(snapshot: Snapshot) -> bool:
     return in_miles((each.kind, each.chainage_unit, each.rows) for each in snapshot.get(IMPORTS))
 

@@ -70,6 +70,11 @@ def test_what_works_restore_can_be_edited(pavedesk):
     assert set(alerts[alerts.section_id == "bad"].indicator) == {"cracking"}
 
 
+def test_alerts_can_be_for_one_indicator(pavedesk):
+    pavedesk("train", "--model", "last-value")
+    assert listed(pavedesk.table("alerts", "--indicator", "IRI")) == {("bad", "iri"), ("'=worse", "iri")}
+
+
 def test_saved_limits_hold_until_they_are_undone(pavedesk):
     pavedesk("train")
     pavedesk("limits", "--set", "iri=0.8")

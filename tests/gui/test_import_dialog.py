@@ -91,6 +91,13 @@ def test_correcting_a_role_a_unit_and_the_order_of_dates(window, drop, press, ch
     assert (values(window), window.session.network.readings["date"][0].month) == ([12.7], 4)
 
 
+def test_long_intervals_are_proposed_as_the_sections(window, drop, press):
+    header = "Route,From (km),To (km),Year,PCI\n"
+    press(drop(old=header + "A,0,9,2020,80\n", new=header + "A,0,4,2021,78\nA,4,9,2021,70\n"), "Import only")
+    assert window.session.network.sections["to_m"].tolist() == [4000, 9000]
+    assert values(window) == [80, 78, 80, 70]
+
+
 def test_section_length(window, drop, press):
     dialog = drop(survey="Route,From (m),To (m),Year,PCI\nA,0,100,2020,70\n")
     dialog.sectioning.length.setCurrentText("20 m")

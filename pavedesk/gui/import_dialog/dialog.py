@@ -34,6 +34,7 @@ from pavedesk.workspace import data, imports
 from pavedesk.workspace.imports import Preview
 from pavedesk.workspace.indicators import define_indicator, name_for, with_network_in_step
 from pavedesk.workspace.profiles import PROFILES, save_profile
+from pavedesk.workspace.sectioning import sections_of_latest_survey, set_sectioning
 from pavedesk.workspace.slots import INDICATORS
 from pavedesk.workspace.snapshot import Snapshot
 
@@ -162,7 +163,7 @@ class ImportDialog(QDialog):
             widget.setEnabled(idle and bool(self.previews))
         for button in (self.primary, self.secondary):
             button.setEnabled(idle and bool(included) and not waiting)
-        self.sectioning.setVisible(any(each.chainage_unit for one in included for each in one.found.deliveries))
+        self.sectioning.offer([each for one in included for each in one.found.deliveries])
         self.bar.setVisible(not idle)
         if idle:
             needs = f"{waiting} tables need answers." if waiting > 1 else "One table needs an answer."
@@ -233,7 +234,7 @@ class ImportDialog(QDialog):
         session, draft, then = self._session, self._draft(), self._then
         deliveries, confirmed = imports.ready_deliveries(self.previews), imports.confirmed(self.previews)
         length, snap, profile = self.sectioning.length_m(), self.sectioning.snaps(), self.profile_name.text().strip()
-        before = session.snapshot.version(data.IMPORTS)
+        before, own_intervals = session.snapshot.version(data.IMPORTS), self.sectioning.keeps_intervals()
 
         def use_case(snapshot: Snapshot, progress: Progress) -> Snapshot:
             snapshot = save_profile(draft(snapshot), profile, confirmed) if profile else draft(snapshot)
@@ -246,6 +247,8 @@ class ImportDialog(QDialog):
                 replace=replacing,
                 keep_both=keep_both,
             )
+            if own_intervals:
+                snapshot = set_sectioning(snapshot, sections_of_latest_survey(snapshot), progress)
             return with_network_in_step(snapshot, progress)
 
         def imported() -> None:

@@ -1,14 +1,18 @@
 """How long the sections are to be, for files with chainage."""
 
+from collections.abc import Sequence
+
 from PySide6.QtWidgets import QCheckBox, QComboBox, QWidget
 
 from pavedesk.domain.units import METRES_PER_MILE
 from pavedesk.gui.widgets.text import row
+from pavedesk.importing.delivery import Delivery
 from pavedesk.workspace.data import IMPORTS
 from pavedesk.workspace.snapshot import Snapshot
 
 _LENGTHS = {f"{metres:,} m": float(metres) for metres in (10, 20, 50, 100, 200, 500, 1000)}
 _LENGTHS |= {f"{miles:g} mi": miles * METRES_PER_MILE for miles in (0.01, 0.1, 0.5, 1)}
+_OWN = "The latest survey's own intervals"
 
 
 class SectioningRow(QWidget):
@@ -17,11 +21,29 @@ class SectioningRow(QWidget):
         self.length = QComboBox()
         self.length.addItem("As the project has it" if snapshot.get(IMPORTS) else "Usual (100 m, or 0.1 mi)")
         self.length.addItems(list(_LENGTHS))
+        self.length.addItem(_OWN)
+        self._may_propose = not snapshot.get(IMPORTS)
+        self.length.activated.connect(self._chosen)
         self.snap = QCheckBox("Round interval ends to the sections")
         self.snap.setToolTip("Otherwise a reading counts for each section by the length that they share.")
         layout = row("Section length", self.length, self.snap)
         layout.setContentsMargins(0, 0, 0, 0)
         self.setLayout(layout)
+
+    def offer(self, deliveries: Sequence[Delivery]) -> None:
+        """A new project starts on the surveys' own intervals where those look like the agency's sections."""
+        self.setVisible(any(delivery.chainage_unit for delivery in deliveries))
+        surveys = [delivery for delivery in deliveries if delivery.kind == "surveys"]
+        alone = surveys and all(delivery.kind != "sections" for delivery in deliveries)
+        if self._may_propose and alone and all(delivery.has_long_intervals for delivery in surveys):
+            self.length.setCurrentText(_OWN)
+            self._may_propose = False
+
+    def keeps_intervals(self) -> bool:
+        return self.length.currentText() == _OWN
+
+    def _chosen(self) -> None:
+        self._may_propose = False
 
     def length_m(self) -> float | None:
         return _LENGTHS.get(self.length.currentText())

@@ -1,8 +1,9 @@
 """The ranked list of sections that will cross a limit."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 
-from PySide6.QtWidgets import QPushButton
+from PySide6.QtWidgets import QComboBox, QPushButton
 
 from pavedesk.analysis.alerts import Outlook, find_alerts
 from pavedesk.domain.forecast import YEARS_AHEAD, Forecast
@@ -14,12 +15,12 @@ from pavedesk.gui.widgets.dialogs import export
 from pavedesk.gui.widgets.layout import boxed, column, split
 from pavedesk.gui.widgets.section_chart import SectionChart
 from pavedesk.gui.widgets.table import Table
-from pavedesk.gui.widgets.text import label, row, whole_number
+from pavedesk.gui.widgets.text import fill, label, row, whole_number
 from pavedesk.reports.alert_list import alert_sheet
 from pavedesk.reports.tables import TABLE_FORMATS
 from pavedesk.reports.workbook import Sheet
 from pavedesk.workspace.alerts import OUTLOOK, cautions, export_alerts, headline
-from pavedesk.workspace.forecasts import forecasts, models_in_use, out_of_date
+from pavedesk.workspace.forecasts import forecasts, models_in_use, out_of_date, trained_indicators
 from pavedesk.workspace.slots import LIMITS, NETWORK, PREFERENCES
 from pavedesk.workspace.snapshot import Snapshot
 
@@ -32,14 +33,14 @@ class View:
     years: range
 
 
-def _load(snapshot: Snapshot, progress: Progress) -> View:
-    network, limits, outlook = snapshot.get(NETWORK), snapshot.get(LIMITS), snapshot.get(OUTLOOK)
-    shown = list(forecasts(snapshot).values())
-    span = outlook.span(network)
-    alerts = find_alerts(network, shown, limits, outlook, progress)
+def _load(outlook: Outlook, snapshot: Snapshot, progress: Progress) -> View:
+    network, limits = snapshot.get(NETWORK), snapshot.get(LIMITS)
+    every, models = forecasts(snapshot), models_in_use(snapshot)
+    alerts = find_alerts(network, every.values(), limits, outlook, progress)
+    names = alerts["indicator"].cat.categories
     title, notes = headline(alerts, snapshot, outlook), cautions(alerts, snapshot, limits)
     sheet = alert_sheet(alerts, network.indicators, snapshot.get(PREFERENCES).units, title, notes)
-    return View(sheet, shown, [model.scorecard.verdict for model in models_in_use(snapshot).values()], span)
+    return View(sheet, [every[n] for n in names], [models[n].scorecard.verdict for n in names], outlook.span(network))
 
 
 class AlertsPanel(Panel[View]):
@@ -53,7 +54,9 @@ class AlertsPanel(Panel[View]):
         self.chance = whole_number(1, 99, "%")
         self.chance.setSingleStep(5)
         self.limits_button, self.export_button = QPushButton("&Limits…"), QPushButton("E&xport…")
+        self.indicator = QComboBox()
         self.table = Table(session)
+        self.table.tools.addLayout(row("Indicator", self.indicator))
         self.table.tools.addLayout(
             row("Look ahead", self.years, "List from a chance of", self.chance, self.limits_button, self.export_button)
         )
@@ -64,6 +67,7 @@ class AlertsPanel(Panel[View]):
         parts = split((self.table, 5), (split((self.chart, 2), (boxed(words), 1)), 4), vertical=True)
         self.body.setLayout(column(self.headline, self.cautions, parts, grow=parts, margin=8))
 
+        self.indicator.currentIndexChanged.connect(self.reload)
         self.years.valueChanged.connect(self._set_outlook)
         self.chance.valueChanged.connect(self._set_outlook)
         self.limits_button.clicked.connect(lambda: LimitsDialog(session, self).open())
@@ -71,12 +75,14 @@ class AlertsPanel(Panel[View]):
         self.table.chosen.connect(self._show_row)
 
     def loader(self) -> Loader[View]:
-        outlook = self.session.snapshot.get(OUTLOOK)
+        indicators, names = self.session.network.indicators, trained_indicators(self.session.snapshot)
+        fill(self.indicator, {"": "All"} | {name: indicators[name].label for name in names})
+        outlook = self._outlook()
         for box, value in ((self.years, outlook.years), (self.chance, round(100 * outlook.probability))):
             box.blockSignals(True)
             box.setValue(value)
             box.blockSignals(False)
-        return _load
+        return partial(_load, outlook)
 
     def display(self, view: View) -> None:
         self.headline.setText(view.sheet.title)
@@ -102,17 +108,20 @@ class AlertsPanel(Panel[View]):
         self.reason.setText(unlisted if alert is None else alert["reason"].iat[0])
         self.trust.setText(view.verdicts[which])
 
+    def _outlook(self) -> Outlook:
+        """The choice of indicator is not saved, so that a project never opens with some alerts hidden."""
+        return replace(self.session.snapshot.get(OUTLOOK), indicator=self.indicator.currentData())
+
     def _set_outlook(self) -> None:
         outlook = Outlook(self.years.value(), self.chance.value() / 100)
         self.session.edit("Change the outlook", lambda snapshot: snapshot.put(OUTLOOK, outlook))
 
     def _export(self) -> None:
+        outlook = self._outlook()
         export(
             self.session,
             self,
             "alerts",
             TABLE_FORMATS,
-            lambda snapshot, path, progress: export_alerts(
-                snapshot, path, snapshot.get(LIMITS), snapshot.get(OUTLOOK), progress
-            ),
+            lambda snapshot, path, progress: export_alerts(snapshot, path, snapshot.get(LIMITS), outlook, progress),
         )

@@ -21,10 +21,9 @@ from pavedesk.importing.reading.timing import given_date, row_dates, table_date
 
 _FALLING = "\tfalling"  # a working column, under a name that no header can have
 _IDS = ("section", "route", "station", "district")
-_LONG_M = 1000
 _LONG_INTERVALS = (
     "Most of its intervals are over 1 km long. If they are your own sections, use them in place of the grid: "
-    "Change sections…, or `pavedesk sections --like FILE`."
+    "choose them as the section length in the window, or run `pavedesk sections --like FILE`."
 )
 
 
@@ -60,10 +59,11 @@ def assemble(context: Context, kind: Kind, uses: list[Use], siblings: int) -> De
     if kind == "surveys":
         rows = with_second_carriageways(context, rows, uses)
         rows = with_return_runs(context, rows, rows[_FALLING]) if _FALLING in rows else rows
-        if "to_m" in rows and "section_id" not in rows and (rows["to_m"] - rows["from_m"]).median() > _LONG_M:
-            context.findings.note(_LONG_INTERVALS)
     rows, vertices = _lines(context, rows)
-    return Delivery(table.sheet.file, table.name, kind, rows, indicators, unit, rejected, vertices)
+    delivery = Delivery(table.sheet.file, table.name, kind, rows, indicators, unit, rejected, vertices)
+    if delivery.has_long_intervals:
+        context.findings.note(_LONG_INTERVALS)
+    return delivery
 
 
 def _leads(context: Context, kind: Kind, use: Use) -> bool:
