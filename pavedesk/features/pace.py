@@ -7,6 +7,7 @@ import numpy as np
 from pavedesk.features.history import History
 
 _ASSUMED_WORTH = 10  # the assumed scatter counts as this many pairs of readings
+_LEAST_NOISE = 0.15  # of the assumed scatter
 
 
 @dataclass(frozen=True)
@@ -49,4 +50,7 @@ def pace_of(history: History, z: np.ndarray | None = None) -> Pace:
     rate = max(float(np.average(rates.clip(*np.quantile(rates, (0.1, 0.9))), weights=ahead)), 0.0)
     scatter = float(np.quantile(np.abs(change - rate * ahead) / widening(ahead), 0.8))
     own = len(earlier) / (len(earlier) + _ASSUMED_WORTH)
-    return Pace(rate, own * scatter + (1 - own) * assumed_noise(history), float(np.quantile(ahead, 0.97)))
+    assumed = assumed_noise(history)
+    # Readings that have never moved, such as a young network's cracking, do not show that they never will.
+    least = _LEAST_NOISE * min(assumed, float(np.ptp(history.z)) or assumed)
+    return Pace(rate, max(own * scatter + (1 - own) * assumed, least), float(np.quantile(ahead, 0.97)))

@@ -29,7 +29,7 @@ def from_working(indicator: Indicator, z: np.ndarray) -> np.ndarray:
         values = np.exp(values)
     elif indicator.scale == "sqrt":
         values = np.square(values)
-    return np.asarray(np.clip(values, indicator.minimum, indicator.maximum))
+    return np.asarray(np.clip(values, indicator.minimum, indicator.maximum) + 0.0)  # no negative zero
 
 
 def unit_size(indicator: Indicator, z: np.ndarray, within: float) -> np.ndarray:

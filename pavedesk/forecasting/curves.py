@@ -12,7 +12,8 @@ from pavedesk.models.protocol import Prediction
 # Years after a reading. Curves are straight between them, on the working scale.
 KNOTS = np.array((0, 1, 2, 3, 4, 5, 6, 8, 10, 15, 20, 30, 60, 100), dtype="float32")
 _STRAIGHT_FROM = 10.0  # growth that compounds would explode, so from here it goes on straight in stored units
-_NARROWEST = 0.1  # of the network's usual spread: no model is surer than this
+# No model is surer than this share of the network's usual spread, least of all far beyond what it has seen.
+_NARROWEST = np.interp(KNOTS, (5, 15), (0.1, 0.6))[:, None]
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,5 +1,7 @@
 """What the backtest says, in tables and in an engineer's words."""
 
+from collections.abc import Mapping
+
 import numpy as np
 import pandas as pd
 
@@ -14,12 +16,14 @@ _RESAMPLES = 400
 _LEAST_GAIN = 0.02  # a smaller difference in error is a tie, however sure
 
 
-def scorecard_of(cases: pd.DataFrame, groups: np.ndarray, model: str, indicator: Indicator) -> Scorecard:
-    """From `scored_cases`. `groups` holds each section's site or route."""
+def scorecard_of(
+    cases: pd.DataFrame, groups: np.ndarray, model: str, indicator: Indicator, weights: Mapping[str, float]
+) -> Scorecard:
+    """From `scored_cases`. `groups` holds each section's site or route, and `weights` the final blend."""
     rivals = [name for name in SIMPLE if name != model and name in cases and cases[name].notna().all()]
     misses = cases[rivals].assign(**{model: cases["p50"]})[[model, *rivals]].sub(cases["measured"], axis=0).abs()
     held = cases["measured"].between(cases["p10"] - 1e-6, cases["p90"] + 1e-6)
-    sentences = (_against_simple(misses, groups[cases["section"]]), _about_bands(float(held.mean())))
+    sentences = (_against_simple(misses, groups[cases["section"]], weights), _about_bands(float(held.mean())))
     return Scorecard(
         verdict=" ".join(sentence for sentence in (*sentences, _about_evidence(cases)) if sentence),
         cutoffs=tuple(sorted(cases["cutoff"].unique().tolist())),
@@ -69,7 +73,7 @@ def _reliability(cases: pd.DataFrame, indicator: Indicator) -> pd.DataFrame:
     return table[table["n"] >= _FEWEST_IN_A_BIN].reset_index(drop=True)
 
 
-def _against_simple(misses: pd.DataFrame, groups: np.ndarray) -> str:
+def _against_simple(misses: pd.DataFrame, groups: np.ndarray, weights: Mapping[str, float]) -> str:
     if misses.shape[1] == 1:
         return ""
     model, rival = misses.columns[0], misses.iloc[:, 1:].mean().idxmin()
@@ -85,10 +89,10 @@ def _against_simple(misses: pd.DataFrame, groups: np.ndarray) -> str:
         return f"On your past surveys it did about as well as {best}: the difference is too small to rely on."
     if own < other:
         return f"On your past surveys its forecasts missed by {1 - own / other:.0%} less than {best}."
-    return (
-        f"On your past surveys {best} did better: it missed by {1 - other / own:.0%} less. "
-        "Consider using that method instead."
+    advice = (
+        "The blend now rests mostly on it." if weights.get(rival, 0) > 0.5 else "Consider using that method instead."
     )
+    return f"On your past surveys {best} did better: it missed by {1 - other / own:.0%} less. {advice}"
 
 
 def _about_bands(held: float) -> str:

@@ -66,7 +66,7 @@ def _fit(network: Network, indicator_name: str, recipe: Recipe, progress: Progre
 def _scorecard(forecaster: Forecaster, cases: pd.DataFrame, recipe: Recipe, sections: int) -> Scorecard:
     past = forecaster.members.past
     if len(cases) >= FEWEST_CASES:
-        scorecard = scorecard_of(cases, past.network.groups, recipe.model, past.indicator)
+        scorecard = scorecard_of(cases, past.network.groups, recipe.model, past.indicator, forecaster.weights)
     else:
         scorecard = Scorecard(_untested(forecaster))
     if forecaster.prior_share == 1:
@@ -77,6 +77,8 @@ def _scorecard(forecaster: Forecaster, cases: pd.DataFrame, recipe: Recipe, sect
             f"{forecaster.prior_share:.0%} of the forecast comes from asphalt roads in {SOURCE}. "
             "That share fades as your surveys add up, and takes no part in tests on your past."
         )
+    if past.pace.reach and not past.pace.rate:
+        notes.append("Your surveys show no deterioration overall so far. Do not count on that lasting.")
     if refused := [MODELS[name].label for name in forecaster.members.refused]:
         notes.append(f"Not tried, for want of the data that they need: {', '.join(refused)}.")
     if sections > len(past.network.sections):

@@ -18,7 +18,7 @@ def card_of(bias=0.0, rival_bias=0.0, claimed=1.0):
     cases = pd.DataFrame({"section": index, "cutoff": 2010, "horizon": index % 4 + 1, "last": last})
     quantiles = {name: last + 1 + bias + claimed * norm.ppf(at) for name, at in zip(QUANTILES, LEVELS, strict=True)}
     cases = cases.assign(year=2010 + cases["horizon"], measured=last + 1 + rng.normal(0, 1, COUNT), **quantiles)
-    return scorecard_of(cases.assign(**{"steady-growth": last + 1 + rival_bias}), index // 20, "auto", RUT)
+    return scorecard_of(cases.assign(**{"steady-growth": last + 1 + rival_bias}), index // 20, "auto", RUT, {})
 
 
 def test_a_true_forecast_scores_as_theory_says():

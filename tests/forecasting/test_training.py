@@ -115,6 +115,13 @@ def test_a_survey_from_decades_ago_neither_explodes_nor_looks_sure():
     assert (np.diff(widths[:, 0]) > 0).all() and widths[1, 0] > 5 * np.median(widths[1])
 
 
+def test_readings_that_never_moved_still_get_a_band():
+    rows = [(f"S{n}", f"{year}-07-01", "cracking", 0) for n in range(30) for year in range(2015, 2021)]
+    result = train(network_of(rows), "cracking", Recipe())
+    assert (result.forecast.quantiles(2050)[P90] > 0.1).all()
+    assert any("no deterioration" in note for note in result.scorecard.notes)
+
+
 def test_a_section_far_from_all_others_is_flagged():
     readings = NETWORK.readings_of("iri")
     readings.loc[readings[readings["section"] == 3].index[-1], "value"] = 14.0
