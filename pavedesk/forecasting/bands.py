@@ -17,6 +17,8 @@ from pavedesk.forecasting.curves import KNOTS, Curves, never_better
 # How far each level lies from the median, against the 80% band's edge. Survey errors have long tails.
 _USUAL_SHAPE = (2.8, 1.45, 1.0, 0.48, 0.0, 0.48, 1.0, 1.45, 2.8)
 _HORIZONS = np.array((1.0, 2.5, 5.0))
+# A band that backtests narrowed goes back to its full width in the years that they cannot reach.
+_UNTESTED = np.interp(KNOTS, (8, 20), (0, 1)).astype("float32")[:, None]
 _CONDITIONS = (0.1, 0.4, 0.7, 0.95)  # quantiles of the last reading
 # How much evidence earns half of a correction.
 _CASES_FOR_WIDTH, _CASES_FOR_SHAPE = 40, 300
@@ -34,8 +36,9 @@ class Bands:
 
     def stretched(self, curves: Curves, last: np.ndarray) -> Curves:
         by_horizon = np.interp(KNOTS, _HORIZONS, self.by_horizon).astype("float32")[:, None]
-        below, above = (np.interp(last, self.conditions, side).astype("float32") for side in self.by_condition)
-        return Curves(curves.median, curves.below * by_horizon * below, curves.above * by_horizon * above)
+        factors = (by_horizon * np.interp(last, self.conditions, side).astype("float32") for side in self.by_condition)
+        below, above = (factor + _UNTESTED * (1 - factor).clip(min=0) for factor in factors)
+        return Curves(curves.median, curves.below * below, curves.above * above)
 
     def quantiles(self, curves: Curves) -> np.ndarray:
         """[knot, level, row]. Roads do not heal, so after the first year no quantile improves either."""

@@ -67,4 +67,5 @@ def learned_weights(
     before, after = (np.abs(from_working(indicator, guess) - measured) for guess in (start, total / _STEPS))
     own = _trust(before, after, year)
     shares = {n: own * count / _STEPS + (1 - own) * usual.get(n, 0) for n, count in zip(names, counts, strict=True)}
-    return default_weights({name: float(share) for name, share in shares.items() if share >= _LEAST_SHARE})
+    largest_first = sorted(shares, key=lambda name: -shares[name])
+    return default_weights({name: float(shares[name]) for name in largest_first if shares[name] >= _LEAST_SHARE})
