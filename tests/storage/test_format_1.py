@@ -1,0 +1,97 @@
+"""A synthetic project of format 1, which every release must open whole. Never write the fixture again."""
+
+import io
+import json
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+from pavedesk.cli.main import main
+from pavedesk.domain.forecast import Forecast
+from pavedesk.domain.progress import SILENT
+from pavedesk.storage.records import encode
+from pavedesk.workspace import data, scenarios, slots
+from pavedesk.workspace.alerts import OUTLOOK
+from pavedesk.workspace.forecasts import model_slot
+from pavedesk.workspace.leaderboard import comparison_slot
+from pavedesk.workspace.profiles import PROFILES
+from pavedesk.workspace.programme import approvals, inputs, plans
+from pavedesk.workspace.project import Workspace
+from pavedesk.workspace.snapshot import Slot
+from pavedesk.workspace.studies_history import history_slot
+
+FIXTURE = Path(__file__).parents[1] / "fixtures" / "format-1.pavedesk"
+
+
+@pytest.fixture
+def path(tmp_path):
+    return Path(shutil.copy(FIXTURE, tmp_path))
+
+
+def slots_of(snapshot):
+    modules = (slots, data, scenarios, approvals, inputs, plans)
+    named = [value for module in modules for value in vars(module).values() if isinstance(value, Slot)]
+    by_indicator = (
+        model_slot,
+        comparison_slot,
+        history_slot,
+        scenarios.settings_slot,
+        scenarios.net_slot,
+        scenarios.validation_slot,
+    )
+    return {
+        slot.key: slot
+        for slot in (
+            *named,
+            OUTLOOK,
+            PROFILES,
+            *(imported.slot for imported in snapshot.get(data.IMPORTS)),
+            *(slot_for("iri") for slot_for in by_indicator),
+            *(Slot(key, Forecast) for key in snapshot.keys("issued/")),
+        )
+    }
+
+
+def assert_kept(stored, read, blobs):
+    """Every field, table column and value that was stored is in what was read."""
+    if isinstance(stored, dict):
+        for name, value in stored.items():
+            assert_kept(value, read[name], blobs)
+    elif isinstance(stored, list):
+        for pair in zip(stored, read, strict=True):
+            assert_kept(*pair, blobs)
+    elif blobs.get(stored, b"").startswith(b"PAR1"):
+        before, after = (pd.read_parquet(io.BytesIO(blobs[digest])) for digest in (stored, read))
+        pd.testing.assert_frame_equal(after[before.columns], before, check_dtype=False, check_categorical=False)
+    else:
+        assert read == stored or (read != read and stored != stored)
+
+
+def test_everything_in_it_is_read(path):
+    with closing(sqlite3.connect(path)) as db:
+        documents = dict(db.execute("SELECT key, document FROM current JOIN records ON digest = record"))
+        blobs = dict(db.execute("SELECT digest, content FROM blobs"))
+    snapshot = Workspace.open(path).snapshot
+    known = slots_of(snapshot)
+    for key, document in documents.items():
+        again = encode(snapshot.get(known[key]), {})
+        assert_kept(json.loads(document), json.loads(again.document), blobs | again.blobs)
+        assert not snapshot.is_out_of_date(key)
+    assert path.read_bytes() == FIXTURE.read_bytes()
+
+
+def test_its_network_is_derived_again_as_it_was_stored(path):
+    snapshot = Workspace.open(path).snapshot
+    stored, derived = snapshot.get(slots.NETWORK), data.rebuild(snapshot, SILENT).get(slots.NETWORK)
+    pd.testing.assert_frame_equal(derived.readings, stored.readings, check_categorical=False)
+    assert derived.sections.section_id.tolist() == stored.sections.section_id.tolist()
+
+
+def test_its_stored_forecast_gives_the_same_list(path, tmp_path):
+    assert main(["alerts", str(path), "--output", str(tmp_path / "alerts.csv")]) == 0
+    alerts = pd.read_csv(tmp_path / "alerts.csv")
+    assert (len(alerts), alerts.section_id[0]) == (17, "S6 2.000-2.500")
