@@ -13,6 +13,7 @@ from pavedesk.domain.progress import Part, Progress
 from pavedesk.forecasting.backtest import backtest
 from pavedesk.forecasting.blend import FEWEST_CASES
 from pavedesk.forecasting.random_split import interpolated
+from pavedesk.forecasting.resampling import INTERVAL, Resampled, resampled
 from pavedesk.forecasting.results import Recipe
 from pavedesk.models.registry import MODELS, SIMPLE
 
@@ -20,10 +21,6 @@ NOT_APPLICABLE, FAILED = "Does not apply", "Failed"
 BEST, TIED, BEHIND = "Best", "Tied for best", "Behind"
 
 _CASE = ["section", "cutoff", "year"]
-_RESAMPLES = 1000
-_INTERVAL = (0.025, 0.975)
-_LEAST_GAIN = 0.02  # a smaller difference in error is a tie, however sure
-_FEWEST_GROUPS, _STRETCHES, _FEWEST_SECTIONS = 8, 20, 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,48 +79,25 @@ def leaderboard_of(runs: Sequence[Run]) -> Leaderboard:
     tested = {model: cases.loc[common] for model, cases in tested.items()}
     cases = next(iter(tested.values())).reset_index()
     misses = pd.DataFrame({model: (own["p50"] - own["measured"]).abs().to_numpy() for model, own in tested.items()})
-    groups, resampled = _groups(cases)
-    standings = _ranked(misses, groups).merge(pd.DataFrame([_figures(*item) for item in tested.items()]))
+    test = resampled(misses[misses.mean().sort_values(kind="stable").index], cases)
+    standings = _ranked(test).merge(pd.DataFrame([_figures(*item) for item in tested.items()]))
     errors = misses.groupby(cases["horizon"]).mean().melt(var_name="method", value_name="mae", ignore_index=False)
     without = pd.DataFrame(unranked, columns=["model", "standing", "reason"])
     table = pd.concat([standings.assign(reason=""), without], ignore_index=True)
     table = table.fillna({"against_simple": ""}).astype({"rank": "Int64", "n": "Int64", "random_n": "Int64"})
-    return Leaderboard(table, errors.reset_index(), _verdict(standings), _notes(cases, len(every), resampled))
+    return Leaderboard(table, errors.reset_index(), _verdict(standings), _notes(cases, len(every), test.note))
 
 
-def _groups(cases: pd.DataFrame) -> tuple[np.ndarray | None, str]:
-    """What is resampled as a whole, since neighbours are near copies, and a sentence that says so."""
-    if (count := cases["group"].nunique()) >= _FEWEST_GROUPS:
-        return cases["group"].to_numpy(), f"Intervals (95%) come from resampling {count:,} whole sites or routes."
-    place = cases.groupby(["group", "section"]).ngroup().to_numpy()
-    if (sections := place.max() + 1) < _FEWEST_SECTIONS:
-        return None, "With so few sections no interval can be given, and no model counts as better than another."
-    count = min(sections, _STRETCHES)
-    return place * count // sections, (
-        f"With so few routes, intervals (95%) come from resampling {count} stretches of road, and may be too narrow."
-    )
-
-
-def _ranked(misses: pd.DataFrame, groups: np.ndarray | None) -> pd.DataFrame:
-    mae = misses.mean().sort_values(kind="stable")
-    draws = pd.DataFrame(np.nan, index=[0], columns=mae.index)
-    if groups is not None:
-        totals, sizes = misses[mae.index].groupby(groups).sum(), np.unique(groups, return_counts=True)[1]
-        # Every model gets the same draws, so what they share (a hard route) cancels from their difference.
-        times = np.random.default_rng(0).multinomial(len(sizes), np.full(len(sizes), 1 / len(sizes)), _RESAMPLES)
-        draws = pd.DataFrame(times @ totals.to_numpy() / (times @ sizes)[:, None], columns=mae.index)
-
-    def worse_than(rival: str) -> pd.Series:
-        surely = draws.sub(draws[rival], axis=0).quantile(_INTERVAL[0]) > 0
-        return surely & (mae - mae[rival] > _LEAST_GAIN * mae[rival] + 1e-6)
-
+def _ranked(test: Resampled) -> pd.DataFrame:
+    """Its methods come best first."""
+    mae, draws, worse_than = test.mae, test.draws, test.worse_than
     rank = pd.Series(0, index=mae.index)
     while len(left := rank.index[rank == 0]):
         rank[(rank == 0) & ~worse_than(left[0])] = len(rank) - len(left) + 1
     gaps = draws.sub(draws[mae.index[0]], axis=0)
     table = pd.DataFrame({"rank": rank, "standing": np.where(rank > 1, BEHIND, TIED if sum(rank == 1) > 1 else BEST)})
     table["mae"], table["gap"], table["against_simple"] = mae, mae - mae.iloc[0], ""
-    for side, level in zip(("low", "high"), _INTERVAL, strict=True):
+    for side, level in zip(("low", "high"), INTERVAL, strict=True):
         table[f"mae_{side}"], table[f"gap_{side}"] = draws.quantile(level), gaps.quantile(level)
     if simple := [model for model in mae.index if model in SIMPLE]:
         better = [worse_than(model)[simple[0]] for model in mae.index]

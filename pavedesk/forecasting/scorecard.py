@@ -8,12 +8,11 @@ import pandas as pd
 from pavedesk.domain.forecast import chance_worse
 from pavedesk.domain.indicators import Indicator
 from pavedesk.forecasting.backtest import QUANTILES
+from pavedesk.forecasting.resampling import resampled
 from pavedesk.forecasting.results import Scorecard
 from pavedesk.models.registry import MODELS, SIMPLE
 
 _FEWEST_IN_A_BIN = 10
-_RESAMPLES = 400
-_LEAST_GAIN = 0.02  # a smaller difference in error is a tie, however sure
 
 
 def scorecard_of(
@@ -23,7 +22,8 @@ def scorecard_of(
     rivals = [name for name in SIMPLE if name != model and name in cases and cases[name].notna().all()]
     misses = cases[rivals].assign(**{model: cases["p50"]})[[model, *rivals]].sub(cases["measured"], axis=0).abs()
     held = cases["measured"].between(cases["p10"] - 1e-6, cases["p90"] + 1e-6)
-    sentences = (_against_simple(misses, groups[cases["section"]], weights), _about_bands(float(held.mean())))
+    places = cases[["section"]].assign(group=groups[cases["section"]])
+    sentences = (_against_simple(misses, places, weights), _about_bands(float(held.mean())))
     return Scorecard(
         verdict=" ".join(sentence for sentence in (*sentences, _about_evidence(cases)) if sentence),
         cutoffs=tuple(sorted(cases["cutoff"].unique().tolist())),
@@ -73,19 +73,15 @@ def _reliability(cases: pd.DataFrame, indicator: Indicator) -> pd.DataFrame:
     return table[table["n"] >= _FEWEST_IN_A_BIN].reset_index(drop=True)
 
 
-def _against_simple(misses: pd.DataFrame, groups: np.ndarray, weights: Mapping[str, float]) -> str:
+def _against_simple(misses: pd.DataFrame, cases: pd.DataFrame, weights: Mapping[str, float]) -> str:
     if misses.shape[1] == 1:
         return ""
     model, rival = misses.columns[0], misses.iloc[:, 1:].mean().idxmin()
     label = MODELS[rival].label.lower()
     best = f"the best {'other ' * (model in SIMPLE)}simple method ({label})"
-    totals = misses[[model, rival]].groupby(groups).sum().to_numpy()
-    own, other = totals.sum(axis=0)
-    # Neighbours are near copies, so whole sites or routes are resampled.
-    lead = totals[:, 1] - totals[:, 0]
-    draws = lead[np.random.default_rng(0).integers(len(lead), size=(_RESAMPLES, len(lead)))].sum(axis=1)
-    low, high = np.quantile(draws, (0.05, 0.95))
-    if abs(other - own) <= _LEAST_GAIN * other + 1e-6 * len(misses) or low <= 0 <= high:
+    test = resampled(misses, cases)
+    own, other = test.mae[model], test.mae[rival]
+    if not (test.worse_than(model)[rival] or test.worse_than(rival)[model]):
         return f"On your past surveys it did about as well as {best}: the difference is too small to rely on."
     if own < other:
         return f"On your past surveys its forecasts missed by {1 - own / other:.0%} less than {best}."

@@ -82,7 +82,7 @@ def _scorecard(forecaster: Forecaster, cases: pd.DataFrame, recipe: Recipe, sect
     if refused := [MODELS[name].label for name in forecaster.members.refused]:
         notes.append(f"Not tried, for want of the data that they need: {', '.join(refused)}.")
     if sections > len(past.network.sections):
-        notes.append(f"Learned and tested on {len(past.network.sections):,} sections, drawn in stretches at random.")
+        notes.append(f"Learned from {len(past.network.sections):,} sections, drawn in stretches at random.")
     return replace(scorecard, weights=forecaster.weights if recipe.model == "auto" else {}, notes=tuple(notes))
 
 

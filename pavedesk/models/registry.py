@@ -33,7 +33,7 @@ _ENTRIES = (
     Entry("straight-line", "Straight line", "Each section follows a line through its own last five readings."),
     Entry("family-curve", "Family curve", "Each section follows its pavement type's curve of condition against age."),
     Entry("quantile-boosting", "Boosted trees", "Learns each section's change from its trend, neighbours and drivers."),
-    Entry("history-boosting", "Boosted trees, history only", "Learns each section's change from its readings and age."),
+    Entry("history-boosting", "Boosted trees on history", "Learns each section's change from its readings and age."),
     Entry("svr", "Support vector regression", "Fits a smooth surface through similar sections' histories."),
     Entry("ann", "Neural network", "A small neural network learns from condition, age, traffic and climate."),
     Entry("random-forest", "Random forest", "Averages many decision trees, each grown on part of the records."),
