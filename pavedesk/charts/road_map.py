@@ -32,7 +32,8 @@ class Roads:
     def __init__(self, plot: Any, plan: Plan, style: Style, depth: int) -> None:
         self._box, self._plan = plot.getViewBox(), plan
         self._pieces = np.empty(0, dtype="int64")
-        pen = pg.mkPen(style.colour, width=style.width)
+        # Such a pen's width is in the screen's own pixels.
+        pen = pg.mkPen(style.colour, width=style.width * plot.getViewWidget().devicePixelRatioF())
         pen.setCapStyle(Qt.PenCapStyle.FlatCap if plan.is_diagram else Qt.PenCapStyle.RoundCap)
         self._lines = pg.PlotCurveItem(pen=pen, antialias=not plan.is_diagram)
         self._lines.setSegmentedLineMode("on")

@@ -38,8 +38,8 @@ class Column:
         if self.chance:
             return "<1%" if value < 0.01 else ">99%" if value > 0.99 else f"{value:.0%}"
         if self.percent:
-            return f"{value:.{self.decimals or 0}%}"
-        return f"{value * self.factor:.10g}" if self.decimals is None else f"{value * self.factor:,.{self.decimals}f}"
+            return f"{value:z.{self.decimals or 0}%}"
+        return f"{value * self.factor:.10g}" if self.decimals is None else f"{value * self.factor:z,.{self.decimals}f}"
 
     @property
     def excel_format(self) -> str:

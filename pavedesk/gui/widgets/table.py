@@ -132,6 +132,9 @@ class Table(QWidget):
             self.view.scrollTo(self.model.index(int(edges[0, 0]), 0))
 
     def _fit_columns(self) -> None:
+        # A stretched column of numbers would stand far from the rest of its row.
+        ends_in_text = any(not is_number(self.model.table[column.key]) for column in self.model.columns[-1:])
+        self.view.horizontalHeader().setStretchLastSection(ends_in_text)
         count, metrics = len(self.model.rows), self.view.fontMetrics()
         sample = np.unique(np.linspace(0, count - 1, min(count, 40)).astype(int))
         for place in range(len(self.model.columns)):
@@ -151,7 +154,6 @@ def _view(model: TableModel) -> QTableView:
     view.verticalHeader().hide()
     view.verticalHeader().setDefaultSectionSize(view.fontMetrics().height() + 8)
     header = view.horizontalHeader()
-    header.setStretchLastSection(True)
     # Otherwise painting the header asks about every row whenever a whole column is selected.
     header.setSelectionModel(QItemSelectionModel(model, header))
     header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)

@@ -96,8 +96,6 @@ class DataPanel(Panel[View]):
             (self.tables["years"], "Surveys by year, with means by length"),
         ):
             table.tools.insertWidget(0, label(title, bold=True))
-        for name in ("files", "years", "sections", "yearly"):  # their last column may be a number
-            self.tables[name].view.horizontalHeader().setStretchLastSection(False)
         self.strip, self.caution = RoadChart(session), Banner("See checks")
         self.tables["files"].tools.addWidget(self.remove_button)
         self.readings.tools.insertWidget(0, label("Readings", bold=True))

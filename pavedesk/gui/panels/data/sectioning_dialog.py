@@ -35,7 +35,6 @@ class SectioningDialog(QDialog):
         self.file.setAccessibleName("File")
         fill(self.file, {str(at): each.name for at, each in enumerate(snapshot.get(IMPORTS)) if each.chainage_unit})
         self.propose_button, self.proposal = QPushButton("&Preview", autoDefault=False), Table()
-        self.proposal.view.horizontalHeader().setStretchLastSection(False)
         self.proposal.hide()
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)
         about = "The files' own rows are kept, so nothing is lost, and Undo brings the present sections back."

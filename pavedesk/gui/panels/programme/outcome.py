@@ -15,17 +15,11 @@ from pavedesk.workspace.programme.plans import study
 from pavedesk.workspace.slots import PREFERENCES
 
 
-def _figures() -> Table:
-    table = Table(searchable=False)
-    table.view.horizontalHeader().setStretchLastSection(False)
-    return table
-
-
 class YearsTab(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.charts = {name: Chart(f"Programme {name}") for name in ("condition", "backlog", "spending")}
-        self.table = _figures()
+        self.table = Table(searchable=False)
         charts = split(*((chart, 1) for chart in self.charts.values()))
         self.setLayout(column(split((charts, 5), (self.table, 4), vertical=True), margin=6))
 
@@ -42,7 +36,7 @@ class BudgetsTab(QWidget):
         super().__init__()
         self.holding, self.button = label(wrap=True, bold=True), QPushButton("Try other budgets")
         self.chart = Chart("Outcome against budget")
-        self.budgets, self.methods = _figures(), _figures()
+        self.budgets, self.methods = Table(searchable=False), Table(searchable=False)
         tables = column(split((self.budgets, 5), (self.methods, 3), vertical=True), label(METHODS_NOTE, wrap=True))
         tables.setStretch(0, 1)
         self.results = split((self.chart, 1), (boxed(tables), 2))
