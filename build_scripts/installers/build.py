@@ -39,6 +39,10 @@ def freeze() -> None:
         )
     places = ["--distpath", BUILD, "--workpath", BUILD / "work"]
     call(sys.executable, "-m", "PyInstaller", "--noconfirm", *places, HERE / "pavedesk.spec")
+    if sys.platform == "linux":
+        # Only these, which carry 120 MB of symbols: stripping can break libraries that auditwheel has patched.
+        large = ("torch/lib/libtorch_cpu.so", "llvmlite/binding/libllvmlite.so", "libpython3*.so*")
+        call("strip", "--strip-unneeded", *(path for name in large for path in (FOLDER / "_internal").glob(name)))
     (FOLDER / LICENCES).write_text(licence_text(FOLDER / "_internal"), encoding="utf-8")
 
 
@@ -88,7 +92,17 @@ def debian_package() -> None:
 
 def archive() -> None:
     name = DIST / f"pavedesk-{VERSION}-linux-{platform.machine()}.tar.xz"
-    call("tar", "--use-compress-program=xz -T0 -3", "--owner=0", "--group=0", "-cf", name, "-C", BUILD, FOLDER.name)
+    call(
+        "tar",
+        "--use-compress-program=xz -T0 --x86 --lzma2=preset=3",
+        "--owner=0",
+        "--group=0",
+        "-cf",
+        name,
+        "-C",
+        BUILD,
+        FOLDER.name,
+    )
 
 
 def main() -> None:
