@@ -72,6 +72,7 @@ def test_proposals_wait_for_confirmation_and_a_profile_keeps_them(window, drop, 
     dialog.profile_name.setText("Acme")
     press(dialog, "Import only")
     assert (values(window), window.forecasts) == ([1, 2], [])
+    assert window.session.units == "us"
 
     press(drop(survey_2022="Route,From,To,Year,IRI\nA,0,0.1,2022,190.08\n"), "Import only")
     assert values(window) == [1, 2, 3]

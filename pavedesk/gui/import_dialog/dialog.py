@@ -34,8 +34,8 @@ from pavedesk.workspace import data, imports
 from pavedesk.workspace.imports import Preview
 from pavedesk.workspace.indicators import define_indicator, name_for, with_network_in_step
 from pavedesk.workspace.profiles import PROFILES, save_profile
-from pavedesk.workspace.sectioning import sections_of_latest_survey, set_sectioning
-from pavedesk.workspace.slots import INDICATORS
+from pavedesk.workspace.sectioning import counts_in_miles, sections_of_latest_survey, set_sectioning
+from pavedesk.workspace.slots import INDICATORS, PREFERENCES, Preferences
 from pavedesk.workspace.snapshot import Snapshot
 
 
@@ -249,6 +249,9 @@ class ImportDialog(QDialog):
             )
             if own_intervals:
                 snapshot = set_sectioning(snapshot, sections_of_latest_survey(snapshot), progress)
+            if not before and counts_in_miles(snapshot) and snapshot.find(PREFERENCES) is None:
+                # Sections are then named in miles, and kilometres beside them would look like a fault.
+                snapshot = snapshot.put(PREFERENCES, Preferences(units="us"))
             return with_network_in_step(snapshot, progress)
 
         def imported() -> None:
