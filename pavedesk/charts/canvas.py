@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 import pyqtgraph as pg
-from PySide6.QtCore import QRect, QRectF, Qt
-from PySide6.QtGui import QBrush, QColor, QImage, QPainter
+from PySide6.QtCore import QBuffer, QRect, QRectF, Qt
+from PySide6.QtGui import QBrush, QColor, QImage, QImageWriter, QPainter
 from PySide6.QtSvg import QSvgGenerator
 
 from pavedesk.domain.files import replacing
@@ -123,22 +123,24 @@ class Canvas(pg.GraphicsView):
         self.scene().render(painter, target, self.plot.geometry())
 
     def save(self, path: Path) -> None:
-        size = self.plot.geometry().size().toSize()
-        with replacing(path) as scratch:
-            if path.suffix.lower() == ".svg":
-                device: QSvgGenerator | QImage = QSvgGenerator()
-                assert isinstance(device, QSvgGenerator)
-                device.setFileName(str(scratch))
-                device.setResolution(self.logicalDpiX())
-                device.setSize(size)
-                device.setViewBox(QRect(0, 0, size.width(), size.height()))
-            else:
-                device = QImage(size * 2, QImage.Format.Format_RGB32)
-                device.setDevicePixelRatio(2)
-            with QPainter(device) as painter:
+        """Through memory, since Qt would keep an SVG file open, and Windows cannot rename an open file."""
+        size, content = self.plot.geometry().size().toSize(), QBuffer()
+        if path.suffix.lower() == ".svg":
+            drawing = QSvgGenerator()
+            drawing.setOutputDevice(content)
+            drawing.setResolution(self.logicalDpiX())
+            drawing.setSize(size)
+            drawing.setViewBox(QRect(0, 0, size.width(), size.height()))
+            with QPainter(drawing) as painter:
+                self.paint_on(painter, QRectF(drawing.viewBox()))
+        else:
+            picture = QImage(size * 2, QImage.Format.Format_RGB32)
+            picture.setDevicePixelRatio(2)
+            with QPainter(picture) as painter:
                 self.paint_on(painter, QRectF(0, 0, size.width(), size.height()))
-            if isinstance(device, QImage) and not device.save(str(scratch)):
-                raise OSError("the picture could not be saved")
+            QImageWriter(content, b"png").write(picture)
+        with replacing(path) as scratch:
+            scratch.write_bytes(content.data().data())
 
     def _new_plot(self) -> Any:
         plot = pg.PlotItem(enableMenu=False)

@@ -1,12 +1,18 @@
-"""Writing a file so that it is whole or absent."""
+"""Writing a file so that it is whole or absent, and naming one to SQLite."""
 
 import os
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from pathlib import Path
+from pathlib import Path, PurePath
 
 from pavedesk.domain.errors import Refusal
+
+
+def sqlite_uri(path: PurePath, mode: str) -> str:
+    """For an absolute path. SQLite takes no host in a URI, so a Windows share's server goes into the path."""
+    uri = path.as_uri()
+    return f"{uri if uri.startswith('file:///') else uri.replace('file://', 'file:////', 1)}?mode={mode}"
 
 
 @contextmanager

@@ -65,7 +65,9 @@ class LimitsDialog(QDialog):
         remove = QPushButton("&Remove", autoDefault=False)
         self.rules = QTableWidget(0, len(_HEADINGS))
         self.rules.setHorizontalHeaderLabels(_HEADINGS)
-        self.rules.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self.rules.horizontalHeader().setDefaultSectionSize(9 * self.fontMetrics().height())
+        for scope in (1, 2):
+            self.rules.horizontalHeader().setSectionResizeMode(scope, QHeaderView.ResizeMode.Stretch)
         self.rules.setSelectionBehavior(QTableWidget.SelectionBehavior.SelectRows)
         self.buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)
         self.restores: dict[tuple[str, str], QCheckBox] = {}
@@ -143,6 +145,7 @@ class LimitsDialog(QDialog):
         chosen = next((value for value in choices if value.lower() == chosen.lower()), chosen)
         fill(box, choices | ({} if chosen in choices else {chosen: f"{chosen} (no sections)"}))
         box.setCurrentIndex(box.findData(chosen))
+        box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContentsOnFirstShow)  # so that it fills its cell
         return box
 
     def _use_preset(self) -> None:

@@ -28,7 +28,7 @@ def tour(project: Path, *, every_panel: bool) -> None:
 
     def settle() -> None:
         loop, timer = QEventLoop(), QTimer(interval=20)
-        timer.timeout.connect(lambda: session.runner.is_idle and loop.quit())
+        timer.timeout.connect(lambda: loop.quit() if session.runner.is_idle else None)
         timer.start()
         loop.exec()
         timer.stop()

@@ -16,7 +16,7 @@ from typing import TypeVar
 import msgspec
 
 from pavedesk.domain.errors import Refusal
-from pavedesk.domain.files import replacing
+from pavedesk.domain.files import replacing, sqlite_uri
 from pavedesk.storage.records import Record, decode, digest_of
 
 T = TypeVar("T")
@@ -200,10 +200,9 @@ class ProjectFile:
     @contextmanager
     def _connected(self) -> Iterator[sqlite3.Connection]:
         """Closing rolls back what was not committed. The rollback journal, unlike WAL, is safe on a shared drive."""
-        # The URI's empty authority lets a Windows network path (//server/share) through.
-        uri = "file://" + self.path.as_uri().removeprefix("file://" if self.path.drive[:2] != "\\\\" else "file:")
+        uri = sqlite_uri(self.path, "rw")
         try:
-            with closing(sqlite3.connect(f"{uri}?mode=rw", uri=True, isolation_level=None, timeout=30)) as db:
+            with closing(sqlite3.connect(uri, uri=True, isolation_level=None, timeout=30)) as db:
                 db.execute("PRAGMA trusted_schema = OFF")
                 db.execute("PRAGMA secure_delete = OFF")
                 yield db

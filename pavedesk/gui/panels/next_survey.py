@@ -52,7 +52,7 @@ class NextSurveyPanel(Panel[View]):
         self._past = boxed(past)
         self.body.setLayout(column(split((self._past, 1), (self._future, 1), vertical=True), margin=4))
 
-        self.which.currentIndexChanged.connect(lambda: self.view and self._show_review(self.view))
+        self.which.currentIndexChanged.connect(lambda: self._show_review(self.view) if self.view else None)
         self.export_button.clicked.connect(
             lambda: export(session, self, "sections to survey", TABLE_FORMATS, export_resurvey_list)
         )

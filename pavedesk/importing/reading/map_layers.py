@@ -16,6 +16,7 @@ import pandas as pd
 import shapefile
 
 from pavedesk.domain.errors import Refusal
+from pavedesk.domain.files import sqlite_uri
 from pavedesk.domain.progress import Progress
 from pavedesk.importing.reading.cells import Column, Sheet, cell_text, check_size
 
@@ -116,7 +117,7 @@ def _geojson_lines(geometry: Mapping[str, Any]) -> Lines:
 
 
 def _geopackage(path: Path, progress: Progress) -> list[Sheet]:
-    with closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)) as database:
+    with closing(sqlite3.connect(sqlite_uri(path.resolve(), "ro"), uri=True)) as database:
         database.execute("PRAGMA trusted_schema = OFF")
         layers = database.execute(
             "SELECT table_name, column_name, definition FROM gpkg_contents "
