@@ -1,5 +1,6 @@
 """Starting the window."""
 
+import os
 import signal
 import sys
 from pathlib import Path
@@ -7,10 +8,16 @@ from pathlib import Path
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
+from pavedesk.domain.errors import Refusal
 from pavedesk.domain.resources import resource
 from pavedesk.gui.main_window import MainWindow
 from pavedesk.gui.theme import apply_theme
 from pavedesk.gui.trouble import show_error, start_log
+
+
+def has_screen() -> bool:
+    """Without one, Qt aborts the whole process."""
+    return sys.platform != "linux" or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")))
 
 
 def application() -> QApplication:
@@ -27,6 +34,8 @@ def application() -> QApplication:
 
 
 def open_window(project: Path | None, *, example: bool) -> int:
+    if not has_screen():
+        raise Refusal("There is no display to open the window on. Start it from a desktop, or see `pavedesk --help`.")
     app = application()
     start_log()
     # Qt's loop never lets Python raise KeyboardInterrupt, and every finished change is already saved.

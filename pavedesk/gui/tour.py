@@ -7,7 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import QEventLoop, QSettings, QTimer
 
 from pavedesk.domain.resources import resource
-from pavedesk.gui.application import application
+from pavedesk.gui.application import application, has_screen
 from pavedesk.gui.main_window import MainWindow
 from pavedesk.gui.panels import PANELS
 from pavedesk.workspace.project import Workspace
@@ -15,8 +15,8 @@ from pavedesk.workspace.project import Workspace
 
 def tour(project: Path, *, every_panel: bool) -> None:
     """Open the project, start a child process as slow fits do, and look at the panels. Raises what went wrong."""
-    if sys.platform == "linux" and not {"DISPLAY", "WAYLAND_DISPLAY"} & set(os.environ):
-        os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+    if not has_screen():
+        os.environ["QT_QPA_PLATFORM"] = "offscreen"
     # The user's own layout and recent projects stay as they are.
     QSettings.setDefaultFormat(QSettings.Format.IniFormat)
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(project.resolve().parent))

@@ -134,5 +134,13 @@ def test_a_model_that_suits_one_indicator_trains_it_and_says_why_not_the_others(
     assert "Not forecast, so not listed: Rut depth" in pavedesk("alerts", "--output", "a.csv")
 
 
+def test_the_window_is_refused_where_there_is_no_display(monkeypatch, capsys):
+    monkeypatch.setattr("sys.platform", "linux")
+    for name in ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"):
+        monkeypatch.delenv(name, raising=False)
+    assert main([]) == 2
+    assert "no display" in capsys.readouterr().err
+
+
 def test_alerts_need_a_forecast(pavedesk):
     assert "pavedesk train" in pavedesk("alerts", "--output", "a.csv", status=2)
