@@ -5,11 +5,10 @@ import re
 from dataclasses import asdict, replace
 from typing import Any
 
-import pandas as pd
-
 from pavedesk.analysis.programme.catalogue import CLASSES, SURFACES, Catalogue, Treatment, default_catalogue
 from pavedesk.cli.console import assignment, summarise
 from pavedesk.cli.outlook import indicator_named
+from pavedesk.cli.sheets import table_text
 from pavedesk.domain.errors import Refusal
 from pavedesk.domain.units import CONVERSIONS
 from pavedesk.reports.programme.sheets import catalogue_sheet
@@ -45,8 +44,7 @@ def _span(text: str) -> tuple[float, float]:
 
 
 def as_text(sheet: Sheet) -> str:
-    cells = {column.heading: sheet.table[column.key].map(column.text) for column in sheet.columns}
-    return str(pd.DataFrame(cells).to_string(index=False))
+    return table_text(sheet.table, sheet.columns)
 
 
 def add_settings(parser: argparse.ArgumentParser) -> None:

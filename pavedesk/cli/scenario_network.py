@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from pavedesk.analysis.scenarios.validation import Validation
 from pavedesk.cli.console import assignment
+from pavedesk.cli.sheets import table_text
 from pavedesk.domain.errors import Refusal
 from pavedesk.models.bayes.network import BayesNet
 from pavedesk.models.bayes.settings import DISCRETISERS, LOWEST_MDL, STRUCTURES, Opinion, Settings
@@ -70,10 +71,7 @@ def settings_of(args: argparse.Namespace, snapshot: Snapshot, indicator: str) ->
 
 
 def printed(sheet: Sheet, columns: Sequence[Column] = ()) -> str:
-    columns = columns or sheet.columns
-    cells = sheet.table[[column.key for column in columns]]
-    cells = cells.assign(**{column.key: cells[column.key].map(column.text) for column in columns})
-    return str(cells.to_string(index=False, header=[column.heading for column in columns]))
+    return table_text(sheet.table, columns or sheet.columns)
 
 
 def description(snapshot: Snapshot, net: BayesNet) -> tuple[str, dict[str, object]]:

@@ -10,6 +10,7 @@ from pavedesk.analysis.studies.history_study import REPEATS
 from pavedesk.analysis.studies.observations import Observations, Roles
 from pavedesk.analysis.studies.table_study import REGRESSORS, Method, compare_regressors
 from pavedesk.cli.console import add_output, add_project, progress_bar, summarise
+from pavedesk.cli.sheets import table_text
 from pavedesk.domain.errors import Refusal
 from pavedesk.domain.progress import Progress
 from pavedesk.models.rutting_formula import parse_layers
@@ -71,8 +72,7 @@ def _table(args: argparse.Namespace) -> None:
     if args.output:
         export_table_study(study, args.output)
     sheet = score_sheet(study)
-    cells = sheet.table.assign(**{column.key: sheet.table[column.key].map(column.text) for column in sheet.columns})
-    text = cells[[c.key for c in sheet.columns]].to_string(index=False, header=[c.heading for c in sheet.columns])
+    text = table_text(sheet.table, sheet.columns)
     figures = {
         model: rows.set_index("split")[["r2", "rmse", "mae", "mape"]].to_dict("index")
         for model, rows in study.scores.groupby("model", sort=False)

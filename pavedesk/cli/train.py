@@ -5,6 +5,7 @@ import textwrap
 from dataclasses import asdict
 
 from pavedesk.cli.console import add_project, assignment, progress_bar, summarise
+from pavedesk.cli.sheets import table_text
 from pavedesk.domain.indicators import Indicator
 from pavedesk.forecasting.results import Recipe, Trained
 from pavedesk.models.registry import MODELS
@@ -51,13 +52,7 @@ def _scorecard(indicator: Indicator, model: Trained) -> str:
     card = model.scorecard
     lines = [f"{indicator.heading()}, {model.recipe.model}", textwrap.fill(card.verdict, 100)]
     if card.tested:
-        table, columns = error_table(card, indicator, "metric")
-        cells = table.assign(**{column.key: table[column.key].map(column.text) for column in columns})
-        lines += [
-            "Mean error:",
-            cells.to_string(index=False, header=[c.heading for c in columns]),
-            basis_sentence(card),
-        ]
+        lines += ["Mean error:", table_text(*error_table(card, indicator, "metric")), basis_sentence(card)]
     return "\n".join([*lines, *(textwrap.fill(note, 100) for note in card.notes)])
 
 
