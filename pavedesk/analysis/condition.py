@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
+from pavedesk.domain.dates import calendar_years
 from pavedesk.domain.forecast import P50, Forecast
 from pavedesk.domain.indicators import Indicator
 from pavedesk.domain.limits import Limits
@@ -57,7 +58,7 @@ def likely_classes(network: Network, forecasts: Sequence[Forecast], limits: Limi
 def surveyed_shares(network: Network, indicators: Sequence[Indicator], limits: Limits) -> pd.DataFrame:
     """`year, good, fair, poor, surveyed` from each year's last readings. `surveyed` is the share of length read."""
     weights = length_weights(network)
-    years = network.readings["date"].to_numpy().astype("datetime64[Y]").astype("int16") + 1970
+    years = calendar_years(network.readings["date"].to_numpy())
     sections, values = network.readings["section"].to_numpy(), network.readings["value"].to_numpy()
     masks = [(network.readings["indicator"] == indicator.name).to_numpy() for indicator in indicators]
     edges = [limits.of(indicator.name, network.sections) for indicator in indicators]

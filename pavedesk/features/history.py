@@ -5,7 +5,7 @@ from functools import cached_property, reduce
 
 import numpy as np
 
-from pavedesk.domain.dates import decimal_years
+from pavedesk.domain.dates import calendar_years, decimal_years
 from pavedesk.domain.indicators import Indicator
 from pavedesk.domain.network import Network
 from pavedesk.domain.treatments import PAVING_CLASSES
@@ -26,14 +26,6 @@ def latest_before(sections: np.ndarray, times: np.ndarray, at_sections: np.ndarr
 def taken(values: np.ndarray, positions: np.ndarray) -> np.ndarray:
     """`values` at `positions`, and NaN where a position is -1."""
     return np.where(positions < 0, np.nan, values[positions] if len(values) else np.nan)
-
-
-def years_of(dates: np.ndarray) -> np.ndarray:
-    """Calendar years, through a table of days, which is ten times as fast as converting each date."""
-    days = dates.astype("datetime64[D]").view("int64")
-    first = days.min(initial=0)
-    calendar = np.arange(first, days.max(initial=0) + 1).astype("datetime64[D]").astype("datetime64[Y]")
-    return np.asarray(calendar.view("int64")[days - first] + 1970)
 
 
 def first_of_run(codes: np.ndarray) -> np.ndarray:
@@ -66,7 +58,7 @@ class History:
 
     @cached_property
     def year(self) -> np.ndarray:
-        return years_of(self.date)
+        return calendar_years(self.date)
 
     @cached_property
     def z(self) -> np.ndarray:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from pavedesk.domain.dates import calendar_years
 from pavedesk.domain.indicators import Indicator
 from pavedesk.domain.network import Network
 
@@ -63,9 +64,7 @@ def steps_of(network: Network, indicator: Indicator) -> Steps:
         spread = float(np.quantile(distress, 0.9) - np.quantile(distress, 0.1)) or 1.0
         telling = Telling(0.25 * spread, 0.45, 0.4 * spread, 0.4)
     days = date.astype("datetime64[D]").view("int64")
-    first = days.min()
-    calendar = np.arange(first, days.max() + 1).astype("datetime64[D]").astype("datetime64[Y]").view("int64") + 1970
-    year, vehicle = calendar.astype("int16")[days - first], readings["vehicle"].cat.codes.to_numpy()[at]
+    year, vehicle = calendar_years(date).astype("int16"), readings["vehicle"].cat.codes.to_numpy()[at]
     other_vehicle, survey = vehicle != np.roll(vehicle, 1), year - year.min()
     if other_vehicle.any():
         vehicle = vehicle.astype("int64")
@@ -80,7 +79,7 @@ def steps_of(network: Network, indicator: Indicator) -> Steps:
         np.r_[False, section[1:] == section[:-1]],
         survey,
         other_vehicle,
-        (np.diff(days, prepend=first) / 365.25).astype("float32"),
+        (np.diff(days, prepend=days.min()) / 365.25).astype("float32"),
         year,
     )
 
