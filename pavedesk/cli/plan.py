@@ -16,6 +16,9 @@ from pavedesk.workspace.programme.inputs import SETTINGS, amount_of, set_setting
 from pavedesk.workspace.programme.plans import plan, study
 from pavedesk.workspace.project import Workspace
 
+# As in 1,500k, in 2,5M and in 2500000,00.
+_COMMA_WITHIN_AN_AMOUNT = r"(^|,)\s*([1-9]\d{0,2},\d{3}(?!\d)|\d{1,3},\d{1,3} ?[kmb])|,0\d"
+
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add_project(parser)
@@ -34,19 +37,22 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def _settings(args: argparse.Namespace, stored: Settings) -> Settings:
+    first_year = args.first_year
     if args.budget is None:
         if not stored.budgets:
             raise Refusal("There is no budget yet. Give --budget with one amount for every year, or one for each.")
         budgets = stored.budgets
-    elif re.fullmatch(r"\d{1,3}(,\d{2,3})*,\d{3}(\.\d*)?", args.budget.strip()):
+        if len(budgets) > 1 and first_year is None:
+            first_year = stored.first_year  # each amount belongs to its own year
+    elif re.search(_COMMA_WITHIN_AN_AMOUNT, args.budget.strip().lower()):
         raise Refusal(
             f"The budget '{args.budget}' may be one amount or several. A comma parts one year's budget from the "
-            f"next, so write one amount as {args.budget.replace(',', '')}, and small ones as 100.0,200.0."
+            "next, so write one amount as 500000 or 2.5M, and small ones as 100.0,200.0."
         )
     else:
         budgets = tuple(amount_of(text) for text in args.budget.split(","))
     years = args.years if args.years is not None else len(budgets) if len(budgets) > 1 else stored.years
-    return replace(stored, budgets=budgets, years=years, first_year=args.first_year, method=args.method)
+    return replace(stored, budgets=budgets, years=years, first_year=first_year, method=args.method)
 
 
 def run(args: argparse.Namespace) -> None:

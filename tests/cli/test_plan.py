@@ -29,7 +29,8 @@ def test_plan_writes_the_agreed_columns_and_figures(run):
     assert list(rows.columns[:12]) == agreed.split()
     assert rows["rank"].tolist() == list(range(1, len(rows) + 1))
     assert rows.groupby("year")["cost"].sum().to_dict() == {2022: 33550, 2024: 163420}
-    rule = run("plan", "--from", "2022", "--method", "worst-first", "--output", "rule.csv")
+    rule = run("plan", "--method", "worst-first", "--output", "rule.csv")
+    assert [(row["year"], row["budget"]) for row in rule["by_year"][1:]] == [(2022, 40000), (2023, 0), (2024, 200000)]
     assert rule["benefit"] <= best["benefit"] <= best["upper_bound"]
     assert "upper_bound" not in rule
 
@@ -38,6 +39,10 @@ def test_plan_writes_the_agreed_columns_and_figures(run):
     ("words", "cause"),
     [
         ("--budget 500,000 --output a.csv", "write one amount as 500000"),
+        *(
+            (f"--budget {amount} --output a.csv", "one amount or several")
+            for amount in ("2,5M", "0,5M", "1,500k", "2,500,000,3,000,000", "2500000,00")
+        ),
         ("--budget 1e6,2e6 --years 3 --output a.csv", "2 budgets for 3 years"),
         ("--budget 1e6 --years 99 --output a.csv", "limit"),
         ("--budget 1e6 --from 2001 --output a.csv", "latest survey"),

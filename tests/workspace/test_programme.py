@@ -13,6 +13,7 @@ from pavedesk.domain.forecast import P50
 from pavedesk.domain.progress import SILENT
 from pavedesk.forecasting.results import Recipe
 from pavedesk.importing.aligning.sectioning import Sectioning
+from pavedesk.reports.programme.sheets import project_sheet
 from pavedesk.workspace.forecasts import bring_up_to_date, forecasts, train
 from pavedesk.workspace.programme import approvals, plans
 from pavedesk.workspace.programme.exports import export_programme
@@ -123,6 +124,23 @@ def test_an_approved_programme_is_frozen_compared_and_followed_up(project, tmp_p
     assert rows["made_from"].str.contains("Approved on").all()
     with pytest.raises(Refusal, match="already marked"):
         approvals.mark_done(project.snapshot, "Board", [mill.project_id])
+
+
+def test_a_contract_of_several_projects_is_fulfilled_when_the_last_is_done(project):
+    ids = project.snapshot.get(NETWORK).sections["section_id"]
+    contract = Choice("commit", Place((ids[0], ids[5])), 2021, "Crack seal", 900)
+    apply(project, add_choices(project.snapshot, [contract]))
+    parts = replanned(project).projects.query("status == 'Committed'")["project_id"]
+    apply(project, approvals.approve(project.snapshot, "Board"))
+    for part, left in zip(parts, (1, 0), strict=True):
+        apply(project, approvals.mark_done(project.snapshot, "Board", [part]))
+        assert len(project.snapshot.get(CHOICES)) == left
+
+
+def test_value_for_money_shows_in_a_currency_of_small_units(project):
+    programme = plans.current_programme(project.snapshot)
+    sheet = project_sheet(replace(programme, projects=programme.projects.assign(value=0.000214)), "metric")
+    assert next(column for column in sheet.columns if column.key == "value").text(0.000214) == "0.000214"
 
 
 def test_a_workbook_keeps_text_as_text_and_adds_up(project, tmp_path, qapp):

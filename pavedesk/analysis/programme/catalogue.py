@@ -22,10 +22,12 @@ AFTER_LIGHT_WORKS = 2  # years from routine or partial works until works of anot
 
 # The first that matches decides, so that "asphalt on concrete" and "asphalt concrete" are asphalt.
 _SURFACE_WORDS = (
+    ("unpaved", r"\b(un|non|not)[- ]?(seal|surfaced|paved|metalled|tarred)"),
     ("concrete", r"^(\w+ )?(concrete|pcc) (on|over|overlay)\b|white ?top"),
-    ("asphalt", r"asph|bitum|flexible|composite|seal|surface treat|surface dress|tar|macadam|^(ac|hma|sma|bst|st)\b"),
-    ("concrete", r"concrete|rigid|beton|béton|hormig|^(pcc?|jp?cp?|jrcp?|crcp?|c[du]?)\b"),
-    ("unpaved", r"gravel|unpaved|earth|dirt"),
+    ("asphalt", r"as(ph|f[aá]l)|bitum|flexible|composite|semi[- ]?r[ií]gid|seal|surface (treat|dress)|\btar|macadam"),
+    ("asphalt", r"^(ac|hma|sma|bst|st)\b"),
+    ("concrete", r"concret|r[ií]gid|b[eé]ton|hormig|^(pcc?|jp?cp?|jrcp?|crcp?|c[du]?)\b"),
+    ("unpaved", r"gravel|earth|dirt"),
 )
 
 

@@ -1,7 +1,7 @@
 """The problem that every method solves: the stretches, what may be done to each and when, and what that costs."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -9,7 +9,7 @@ import pandas as pd
 
 from pavedesk.analysis.programme.catalogue import Catalogue
 from pavedesk.analysis.programme.choices import Choice, Gazetteer
-from pavedesk.analysis.programme.condition import Rated, rated_forecasts, untreated
+from pavedesk.analysis.programme.condition import Rated, rated_forecasts, under_works, untreated
 from pavedesk.analysis.programme.roads import Roads, roads_of
 from pavedesk.analysis.programme.score import AS_NEW, AT_LIMIT
 from pavedesk.analysis.programme.settings import Settings
@@ -82,7 +82,14 @@ class Problem:
                     cost = np.diff(np.rint(cost.cumsum() / cost.sum() * np.ceil(choice.cost)), prepend=0)
                 columns = {"section": sections, "year": year, "option": option, "cost": cost, "choice": number}
                 parts.append(pd.DataFrame(columns))
-        return pd.concat(parts, ignore_index=True).drop_duplicates(["section", "year"], keep="last")
+        # A section has one treatment a year: a contract's before a pin's, and else the latest choice's.
+        works = pd.concat(parts, ignore_index=True)
+        firmness = [(choice.kind == "commit") * (1 + (choice.cost is not None)) for choice in self.choices]
+        works = works.assign(firmness=np.array(firmness)[works["choice"]]).sort_values("firmness", kind="stable")
+        # Contracts that share a section must all be paid.
+        owed = works["cost"].where(works["firmness"] == 2).groupby([works["section"], works["year"]])
+        works["cost"] = owed.transform("sum").where(works.pop("firmness") == 2, works["cost"])
+        return works.drop_duplicates(["section", "year"], keep="last").sort_index()
 
     @cached_property
     def fixed(self) -> pd.DataFrame:
@@ -160,6 +167,18 @@ def problem_of(
                 f"The works committed for {choice.year} at {choice.place.text()} lie on no section of today's "
                 "network, so their cost cannot be counted. Remove that choice, and commit them again where they are."
             )
-    return Problem(
-        network, catalogue, settings, choices, years, rated, roads_of(network, catalogue, settings), sections
-    )
+    roads = roads_of(network, catalogue, settings)
+    return _after_earlier_works(Problem(network, catalogue, settings, choices, years, rated, roads, sections))
+
+
+def _after_earlier_works(problem: Problem) -> Problem:
+    """Works that were ordered for the years before the programme are taken as done, unless the forecast has them."""
+    works = problem.ordered.assign(year=problem.ordered["year"] + problem.years[0])
+    known = np.maximum(problem.survey_year, problem.roads.paved)[works["section"]]
+    if (works := works[(works["year"] < problem.years[0]) & (works["year"] > known)]).empty:
+        return problem
+    rated = [
+        replace(each, forecast=under_works(each.forecast, each.response, works, [*each.forecast.years, *problem.years]))
+        for each in problem.rated
+    ]
+    return replace(problem, rated=rated)

@@ -9,6 +9,7 @@ from pavedesk.analysis.programme.choices import Choice
 from pavedesk.analysis.programme.condition import Response
 from pavedesk.analysis.programme.settings import Settings
 
+PER = 1000  # value for money is benefit per this much
 WORKS_COLUMNS = (
     *("rank", "year", "project_id", "section_id", "route", "direction", "from_m", "to_m", "treatment"),
     *("treatment_class", "cost", "reason", "lane", "length_m", "old_survey"),

@@ -5,11 +5,9 @@ import pandas as pd
 
 from pavedesk.analysis.programme.evidence import Evidence
 from pavedesk.analysis.programme.problem import Problem
-from pavedesk.analysis.programme.programme import WORKS_COLUMNS
+from pavedesk.analysis.programme.programme import PER, WORKS_COLUMNS
 from pavedesk.analysis.programme.reasons import reasons_for
 from pavedesk.domain.network import PLACE
-
-PER = 1000  # value for money is benefit per this much
 
 
 def section_works(problem: Problem, works: pd.DataFrame) -> pd.DataFrame:

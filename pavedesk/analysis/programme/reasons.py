@@ -8,6 +8,7 @@ import pandas as pd
 from pavedesk.analysis.programme.evidence import Evidence
 from pavedesk.analysis.programme.menu import Menu, best_of
 from pavedesk.analysis.programme.problem import Problem
+from pavedesk.analysis.programme.programme import PER
 from pavedesk.analysis.programme.score import condition_word
 from pavedesk.domain.network import PLACE
 
@@ -32,6 +33,7 @@ def reasons_for(problem: Problem, projects: pd.DataFrame, options: pd.DataFrame,
         rival_benefit=benefit[line, rival] / benefit[line, option].clip(1e-12),
         rival_cost=cost[line, rival] / cost[line, option],
         instead=instead,
+        stretches=stretches,
         delay_cost=cost_later[line, instead] - cost[line, option],
         delay_benefit=(projects["benefit"] - projects["benefit_later"]).mask(missed),
     )
@@ -78,6 +80,9 @@ def _why_now(problem: Problem, project: Any) -> str:
         return "It is not yet due a year earlier."
     if not project.was_open:
         return "Earlier works, or a deferral, rule out the year before."
+    money = (problem.settings.yearly_budgets - problem.committed)[project.year - 1]
+    if project.cost / project.stretches > money * (1 + problem.settings.inflation):
+        return "The year before has too little money for it."
     if problem.settings.method == "worst-first":
         return "Earlier years' money goes to worse roads."
     if project.benefit_sooner <= project.benefit:
@@ -134,7 +139,7 @@ def _idle_reasons(
     money = settings.yearly_budgets - problem.committed
     singles = np.flatnonzero(menu.parent == menu.nothing[menu.stretch])
     singles = singles[menu.cost[0, singles] > 0]
-    value = 1000 * (menu.benefit[singles] - menu.benefit[menu.parent[singles]]) / menu.cost[0, singles]
+    value = PER * (menu.benefit[singles] - menu.benefit[menu.parent[singles]]) / menu.cost[0, singles]
     # A work that no year can pay for is named only where there is no other.
     best = best_of(menu.stretch[singles], np.where(menu.cost[0, singles] <= money[menu.year[0, singles]], value, -1))
     offers = pd.DataFrame(
@@ -174,7 +179,7 @@ def _idle_reasons(
         if settings.method == "worst-first":
             return f"The budget is used up by worse roads. Its best option is {works}, for {road.cost:,.0f}."
         text = (
-            f"The budget does more elsewhere. Its best option, {works}, gives {_figure(road.value)} benefit per 1,000"
+            f"The budget does more elsewhere. Its best option, {works}, gives {_figure(road.value)} benefit per {PER:,}"
         )
         return text + (f"; that year's typical project gives {_figure(usual[year])}." if year in usual else ".")
 

@@ -12,6 +12,7 @@ from pavedesk.domain.network import Network, latest_by_section
 NEVER = -10_000  # the year of works that a road has not had
 TRAFFIC = ("aadt", "trucks_per_day", "esal")  # in order of preference
 _LIGHTEST, _HEAVIEST = 1e-3, 1e3  # against the median; a count beyond these is taken for a slip
+_ROADS_APART_M = 1e9  # lays all carriageways on one axis
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +38,9 @@ def roads_of(network: Network, catalogue: Catalogue, settings: Settings) -> Road
     sections = network.sections
     length = _positive(sections["length_m"]).fillna(_positive((sections["to_m"] - sections["from_m"]).abs()))
     lanes = (_positive(sections["width_m"]) / settings.lane_width_m).fillna(_positive(sections["lanes"]))
-    lanes = lanes.mask(_one_lane_of_several(sections), 1.0)
+    # Where only one lane of a carriageway was surveyed, it stands for the whole width, which is what gets paved.
+    abreast = _lanes_abreast(sections)
+    lanes = lanes.mask(abreast > 1, np.fmax(lanes / abreast, 1.0))
     traffic = _traffic(network)
     paved, last = _last_works(network, catalogue)
     earliest = [np.maximum(paved, last[t.treatment_class]) + t.spacing for t in catalogue.treatments]
@@ -58,11 +61,21 @@ def _positive(values: pd.Series) -> pd.Series:
     return values.where(values > 0)
 
 
-def _one_lane_of_several(sections: pd.DataFrame) -> pd.Series:
-    """Where only one lane of a carriageway was surveyed, it stands for the whole width, which is what gets paved."""
-    if not (named := sections["lane"] != "").any():
-        return named
-    return named & (sections.groupby(["route", "direction"])["lane"].transform("nunique") > 1)
+def _lanes_abreast(sections: pd.DataFrame) -> pd.Series:
+    """How many lanes were surveyed side by side at each section's middle, or without chainage on its carriageway."""
+    named = sections.loc[sections["lane"] != "", ["route", "direction", "lane", "from_m", "to_m"]]
+    abreast = named.groupby(["route", "direction"])["lane"].transform("nunique")
+    placed = named[abreast > 1].dropna()
+
+    def covering(*road: str) -> np.ndarray:
+        start, end = (
+            placed.groupby(list(road)).ngroup() * _ROADS_APART_M + placed[edge] for edge in ("from_m", "to_m")
+        )
+        middle = (start + end) / 2
+        return np.searchsorted(np.sort(start), middle, "right") - np.searchsorted(np.sort(end), middle, "right")
+
+    abreast.loc[placed.index] = 1 + covering("route", "direction") - covering("route", "direction", "lane")
+    return abreast.reindex(sections.index, fill_value=1)
 
 
 def _traffic(network: Network) -> pd.Series:

@@ -1,5 +1,6 @@
 """A programme's tables, the same on screen, in the workbook and in the PDF."""
 
+import math
 from collections.abc import Mapping, Sequence
 from datetime import date
 
@@ -7,7 +8,7 @@ import pandas as pd
 
 from pavedesk.analysis.programme.catalogue import Catalogue, Treatment
 from pavedesk.analysis.programme.choices import Choice
-from pavedesk.analysis.programme.programme import WORKS_COLUMNS, BudgetStudy, Programme
+from pavedesk.analysis.programme.programme import PER, WORKS_COLUMNS, BudgetStudy, Programme
 from pavedesk.analysis.programme.settings import METHODS
 from pavedesk.domain.indicators import Indicator
 from pavedesk.domain.units import UnitSystem, distance_unit
@@ -28,6 +29,12 @@ def _money(key: str, heading: str, catalogue: Catalogue) -> Column:
 def _length(units: UnitSystem, decimals: int = 2) -> Column:
     unit, factor = distance_unit(units)
     return Column("length_m", f"Length ({unit})", decimals, factor)
+
+
+def _decimals(values: pd.Series) -> int:
+    """Enough to tell projects apart, however little one unit of the currency buys."""
+    usual = values[values > 0].median()
+    return 2 - math.floor(math.log10(usual)) if usual < 10 else 1
 
 
 def _where(table: pd.DataFrame, units: UnitSystem) -> list[Column]:
@@ -55,7 +62,7 @@ def project_sheet(programme: Programme, units: UnitSystem, done: Mapping[str, da
         _length(units),
         Column("treatment", "Treatment"),
         _money("cost", "Cost", programme.catalogue),
-        Column("value", "Benefit per 1,000", 1 if table["value"].median() >= 1 else 3),
+        Column("value", f"Benefit per {PER:,}", _decimals(table["value"])),
         *filled(table, [Column("marks", "Marks")]),
         Column("reason", "Why this, why now, and what a year's delay costs"),
     ]

@@ -108,6 +108,11 @@ def cautions(programme: Programme, units: UnitSystem) -> list[str]:
     if gaps.no_length:
         assumed = length_text(gaps.assumed_length_m, units)
         notes.append(f"With no length given, {counted(gaps.no_length, 'section')} had to be priced as {assumed} each.")
+    if gaps.no_lanes:
+        lanes = f"{programme.settings.lanes:g} lane{'s' * (programme.settings.lanes != 1)}"
+        notes.append(
+            f"With no lanes or width given, {counted(gaps.no_lanes, 'section')} had to be priced as {lanes} wide."
+        )
     if gaps.no_forecast:
         notes.append(f"Not planned, for want of a forecast: {counted(gaps.no_forecast, 'section')}.")
     if gaps.recorded:
@@ -120,7 +125,11 @@ def cautions(programme: Programme, units: UnitSystem) -> list[str]:
             f"{lost[0].place.text(units)}."
         )
     if untimely := gaps.untimely_choices:
-        notes.append(f"Outside these years, so not charged: {counted(len(untimely), 'pinned or committed project')}.")
+        earlier = any((choice.year or 0) < programme.first_year for choice in untimely)
+        notes.append(
+            f"Outside these years, so not charged: {counted(len(untimely), 'pinned or committed project')}."
+            + f" Those before {programme.first_year} are taken as done." * earlier
+        )
     return notes
 
 

@@ -84,7 +84,9 @@ def mark_done(
     days = laid["year"].map({year: on or min(midyear(year).date(), date.today()) for year in set(laid["year"])})
     done = frozen.done | dict(zip(laid["project_id"], days, strict=True))
     every = tuple(replace(each, done=done) if each is frozen else each for each in draft.get(APPROVED))
-    draft = _without_fulfilled_choices(draft.put(APPROVED, every), laid)
+    # One choice may have become several projects, which are finished one by one.
+    finished = frozen.programme.works[frozen.programme.works["project_id"].isin(done)]
+    draft = _without_fulfilled_choices(draft.put(APPROVED, every), laid_on(network, finished))
     groups = laid.groupby([days, "treatment", "treatment_class"])
     for number, ((day, treatment, kind), rows) in enumerate(groups):
         places, step = places_of(network, rows["section"].unique()), share(progress, number, groups.ngroups)

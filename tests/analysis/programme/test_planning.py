@@ -62,6 +62,13 @@ def test_lanes_that_are_surveyed_side_by_side_are_each_paid_once():
     assert planned(network, PLENTY).works["cost"].tolist() == [1000, 1000]
 
 
+def test_a_lane_stands_for_the_whole_width_where_no_other_was_surveyed_beside_it():
+    places = {"lane": ["1", "1", "2"], "from_m": [0.0, 1000, 1000], "to_m": [1000.0, 2000, 2000]}
+    for lanes, costs in ((np.nan, [2000, 1000, 1000]), (4.0, [4000, 2000, 2000])):
+        network = pci_network([50] * 3, route="A1", lanes=lanes, **places)
+        assert planned(network, PLENTY, lanes=2).works.sort_values("section_id")["cost"].tolist() == costs
+
+
 def test_a_section_with_no_length_counts_as_a_typical_one():
     programme = planned(pci_network([50] * 3, length_m=[300, 500, np.nan]), PLENTY)
     assert sorted(programme.works["cost"]) == [300, 400, 500]
@@ -184,6 +191,32 @@ def test_committed_works_are_paid_first_at_their_contract_sum():
         planned(network, 900, choices=[contract])
 
 
+@pytest.mark.parametrize(("kind", "cost", "total"), [("commit", 700, 1700), ("pin", None, 1000)])
+def test_a_contract_is_paid_in_full_where_another_choice_shares_its_section(kind, cost, total):
+    choices = [
+        Choice("commit", Place(route="A1", from_m=0, to_m=200), 2021, "Overlay", 1000),
+        Choice(kind, Place(route="A1", from_m=700, to_m=900), 2021, "Overlay", cost),
+    ]
+    programme = planned(pci_network([95], **along_a_road(1, 9000.0)), PLENTY, choices=choices)
+    assert programme.projects[["status", "cost"]].to_numpy().tolist() == [["Committed", total]]
+
+
+def test_works_committed_for_a_year_before_the_programme_are_taken_as_done():
+    # From 97 in 2021 the road wears back to 57 in ten years: 93 in 2022, which scores 96.
+    contract = Choice("commit", Place(("S0",)), 2021, "Overlay")
+    programme = planned(pci_network([57]), PLENTY, choices=[contract], first_year=2022)
+    assert programme.by_year["score"].tolist() == pytest.approx([40, 96], abs=1e-2)
+    assert (programme.by_year["backlog"].iat[-1], programme.cost) == (0, 0)
+    # A later survey has already seen what they did.
+    surveyed = planned(pci_network([57]), PLENTY, choices=[replace(contract, year=2020)])
+    assert surveyed.by_year["score"].tolist() == pytest.approx([40, 40], abs=1e-2)
+
+
+def test_a_year_with_no_money_is_not_said_to_spend_it_better():
+    project = planned(pci_network([50]), [0, PLENTY], discount=0.2).projects.iloc[0]
+    assert project["why_now"] == "The year before has too little money for it."
+
+
 def test_a_pin_keeps_other_works_away_and_a_deferral_holds_them_back():
     choices = [Choice("pin", Place(("S0",)), 2024, "Overlay"), Choice("defer", Place(("S1",)), 2023)]
     works = planned(pci_network([50, 50]), [PLENTY] * 5, choices=choices, discount=0.2).works
@@ -230,16 +263,18 @@ def test_an_effect_is_measured_where_there_are_enough_works(count, share, life, 
     assert effect.source.startswith(source)
 
 
-def test_pavement_types_are_read_from_their_names_unless_the_engineer_says():
+@pytest.mark.parametrize(
+    ("surface", "names"),
+    [
+        ("asphalt", ["Asphalt Concrete", "asphalt on concrete", "Chip seal", "Semi-rigid", "Hormigón asfáltico"]),
+        ("concrete", ["JPCP", "jointed concrete", "X7"]),
+        ("unpaved", ["Gravel", "Unsealed", "Un-surfaced", "Unpaved"]),
+        ("", ["X8"]),
+    ],
+)
+def test_pavement_types_are_read_from_their_names_unless_the_engineer_says(surface, names):
     catalogue = Catalogue((OVERLAY,), "USD", {"x7": "concrete"})
-    names = ("Asphalt Concrete", "asphalt on concrete", "JPCP", "jointed concrete", "Gravel", "X7", "X8")
-    assert [catalogue.surface(name) for name in names] == [
-        *["asphalt"] * 2,
-        *["concrete"] * 2,
-        "unpaved",
-        "concrete",
-        "",
-    ]
+    assert {catalogue.surface(name) for name in names} == {surface}
 
 
 def test_the_holding_budget_holds_and_much_less_does_not():
