@@ -3,7 +3,8 @@
 import argparse
 
 from pavedesk.cli.console import add_project, progress_bar, summarise
-from pavedesk.cli.places import add_place, distance, places_named, printed, rows_named
+from pavedesk.cli.places import add_place, distance, places_named, rows_named
+from pavedesk.cli.sheets import listing
 from pavedesk.domain.errors import Refusal
 from pavedesk.domain.progress import Progress
 from pavedesk.workspace import works
@@ -32,7 +33,7 @@ def run(args: argparse.Namespace) -> None:
     with progress_bar() as progress:
         workspace.apply(_change(args, workspace.snapshot, progress))
     sheet = edits_sheet(workspace.snapshot)
-    summarise(args, printed(sheet, None), {"edits": sheet.table.to_dict("records")})
+    summarise(args, listing(sheet), {"edits": sheet.table.to_dict("records")})
 
 
 def _change(args: argparse.Namespace, draft: Snapshot, progress: Progress) -> Change:

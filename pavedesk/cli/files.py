@@ -3,7 +3,7 @@
 import argparse
 
 from pavedesk.cli.console import add_project, progress_bar, summarise
-from pavedesk.cli.places import printed
+from pavedesk.cli.sheets import listing
 from pavedesk.workspace.data import import_named, remove_imports
 from pavedesk.workspace.project import Workspace
 from pavedesk.workspace.tables import files_sheet
@@ -23,4 +23,4 @@ def run(args: argparse.Namespace) -> None:
         with progress_bar() as progress:
             workspace.apply(remove_imports(workspace.snapshot, positions, progress).change("Remove an import"))
     sheet = files_sheet(workspace.snapshot)
-    summarise(args, printed(sheet, None), {"files": sheet.table.to_dict("records")})
+    summarise(args, listing(sheet), {"files": sheet.table.to_dict("records")})

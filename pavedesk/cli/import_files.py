@@ -1,11 +1,17 @@
-"""`pavedesk import`."""
+"""`pavedesk import`"""
 
 import argparse
-import re
 from dataclasses import replace
 from pathlib import Path
 
 from pavedesk.cli.console import add_project, assignment, progress_bar, summarise
+from pavedesk.cli.places import distance
+from pavedesk.domain.progress import Part
+from pavedesk.importing.reading.options import typed_choices
+from pavedesk.importing.reading.roles import roles_with
+from pavedesk.workspace import data, imports, profiles
+from pavedesk.workspace.project import Workspace
+from pavedesk.workspace.slots import INDICATORS
 
 _DECIMALS = {"point": ".", "comma": ",", None: ""}
 
@@ -28,7 +34,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--sheet", action="append", default=[], metavar="NAME", help="only this sheet or layer")
     parser.add_argument("--profile", metavar="NAME", help="read the files as a saved vendor profile says")
     parser.add_argument("--save-profile", metavar="NAME", help="keep these columns and units for next year's file")
-    parser.add_argument("--section-length", metavar="LENGTH", help="e.g. 10m; default 100m, or 0.1mi for miles")
+    parser.add_argument(
+        "--section-length", type=distance, metavar="LENGTH", help="e.g. 10m; default 100m, or 0.1mi for miles"
+    )
     parser.add_argument("--snap", action="store_true", help="round interval ends to the section grid")
     again = parser.add_mutually_exclusive_group()
     again.add_argument("--replace", action="store_true", help="a corrected delivery replaces the same survey")
@@ -36,17 +44,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from pavedesk.domain.progress import Part
-    from pavedesk.importing.reading.options import typed_choices
-    from pavedesk.importing.reading.roles import roles_with
-    from pavedesk.workspace import data, imports, profiles
-    from pavedesk.workspace.project import Workspace
-    from pavedesk.workspace.slots import INDICATORS
-
     workspace = Workspace.open_or_new(args.project)
     draft = workspace.snapshot
     before = data.summary(draft)["readings"] if args.replace else 0
-    length = _metres(args.section_length) if args.section_length else None
     choices = replace(
         typed_choices(args.column, args.unit, roles_with(draft.get(INDICATORS))),
         date=args.date,
@@ -67,7 +67,7 @@ def run(args: argparse.Namespace) -> None:
             draft,
             deliveries,
             Part(progress, 0.4, 1),
-            section_length_m=length,
+            section_length_m=args.section_length,
             snap=args.snap,
             replace=args.replace,
             keep_both=args.keep_both,
@@ -85,14 +85,3 @@ def run(args: argparse.Namespace) -> None:
         for one in deliveries
     ]
     summarise(args, "\n".join(lines), {**counts, "changed": bool(change.writes), "tables": tables, "account": lines})
-
-
-def _metres(text: str) -> float:
-    from pavedesk.domain.errors import Refusal
-    from pavedesk.domain.units import CONVERSIONS
-    from pavedesk.importing.reading.headers import unit_named
-
-    match = re.fullmatch(r"(\d*\.?\d+|\d+,\d\d?) ?(\D+)", text.strip())
-    if not match or not (unit := unit_named(match[2], CONVERSIONS["m"])):
-        raise Refusal(f"--section-length '{text}' is not a length with a unit. Write it as 100m, 0.5km or 0.1mi.")
-    return float(match[1].replace(",", ".")) * CONVERSIONS["m"][unit]

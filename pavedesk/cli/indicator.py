@@ -1,4 +1,4 @@
-"""`pavedesk indicator`."""
+"""`pavedesk indicator`"""
 
 import argparse
 from dataclasses import asdict
@@ -7,6 +7,9 @@ from pavedesk.cli.console import add_project, summarise
 from pavedesk.domain.errors import Refusal
 from pavedesk.domain.indicators import Indicator
 from pavedesk.domain.progress import SILENT
+from pavedesk.workspace.indicators import define_indicator, remove_indicator, with_network_in_step
+from pavedesk.workspace.project import Workspace
+from pavedesk.workspace.slots import INDICATORS
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -20,10 +23,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from pavedesk.workspace.indicators import define_indicator, remove_indicator, with_network_in_step
-    from pavedesk.workspace.project import Workspace
-    from pavedesk.workspace.slots import INDICATORS
-
     defining = args.name and not args.delete
     workspace = Workspace.open_or_new(args.project) if defining else Workspace.open(args.project)
     if defining:

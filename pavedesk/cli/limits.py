@@ -7,8 +7,10 @@ import pandas as pd
 
 from pavedesk.cli.console import add_project, assignment, progress_bar, summarise
 from pavedesk.cli.outlook import indicator_named, number
+from pavedesk.cli.sheets import sheet_text
 from pavedesk.domain.errors import Refusal
 from pavedesk.domain.limits import Limits, Rule, presets
+from pavedesk.reports.workbook import Sheet
 from pavedesk.workspace.alerts import set_limits, set_restores
 from pavedesk.workspace.project import Workspace
 from pavedesk.workspace.slots import INDICATORS, LIMITS, RESTORES
@@ -33,7 +35,9 @@ def run(args: argparse.Namespace) -> None:
     if args.preset or args.set:
         draft = set_limits(draft, _edited(args, draft))
     restoring = {
-        indicator_named(name, draft).name: tuple(word.strip() for word in text.lower().split(",") if word != "none")
+        indicator_named(name, draft).name: tuple(
+            word.strip() for word in text.lower().split(",") if word.strip() != "none"
+        )
         for name, text in args.restored_by
     }
     with progress_bar() as progress:
@@ -46,7 +50,7 @@ def run(args: argparse.Namespace) -> None:
     ]
     restored = {name: draft.get(RESTORES).classes(name) for name in indicators}
     lines = [f"{name} is restored by: {', '.join(classes) or 'none'}" for name, classes in restored.items()]
-    table = pd.DataFrame(rules).round(3).to_string(index=False) if rules else "No limits are set."
+    table = sheet_text(Sheet("", pd.DataFrame(rules).round(3))) or "No limits are set."
     summarise(args, "\n".join([table, "", *lines]), {"limits": rules, "restored_by": restored})
 
 

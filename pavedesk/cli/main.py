@@ -1,4 +1,4 @@
-"""The `pavedesk` script. Commands import the library only when they run, so that each starts quickly."""
+"""The `pavedesk` script. Only the module of the command that runs is imported, so that each starts quickly."""
 
 import argparse
 import io
@@ -9,6 +9,7 @@ from importlib import import_module
 from pathlib import Path
 
 from pavedesk import __version__
+from pavedesk.cli.terminal import warn
 from pavedesk.domain.errors import Refusal
 
 # Command -> its module in this package, which has `configure(parser)` and `run(args)`, and its line of help.
@@ -51,10 +52,10 @@ def main(words: Sequence[str] | None = None) -> int:
     try:
         return _command(words[0], words[1:]) if words and words[0] in COMMANDS else _window(words)
     except Refusal as refusal:
-        print(f"pavedesk: {refusal}", file=sys.stderr)
+        warn(f"pavedesk: {refusal}")
         return REFUSED
     except KeyboardInterrupt:
-        print("pavedesk: interrupted. The project holds its last finished change.", file=sys.stderr)
+        warn("pavedesk: interrupted. The project holds its last finished change.")
         return INTERRUPTED
 
 

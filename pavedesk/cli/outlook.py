@@ -1,11 +1,11 @@
 """What the commands that read a forecast share: its years, limits for one run, and a forecast that is current."""
 
 import argparse
-import sys
 from dataclasses import replace
 
 from pavedesk.analysis.alerts import Outlook
 from pavedesk.cli.console import assignment, progress_bar
+from pavedesk.cli.terminal import warn
 from pavedesk.domain.errors import Refusal
 from pavedesk.domain.indicators import Indicator
 from pavedesk.domain.limits import Limits
@@ -66,6 +66,6 @@ def with_current_forecasts(workspace: Workspace) -> Snapshot:
     """A draft in which out-of-date models are trained again. Apply it once the command has succeeded."""
     if not (stale := out_of_date(workspace.snapshot)):
         return workspace.snapshot
-    print(f"The forecast of {', '.join(stale)} is out of date, so it is made again from today's data.", file=sys.stderr)
+    warn(f"The forecast of {', '.join(stale)} is out of date, so it is made again from today's data.")
     with progress_bar() as progress:
         return bring_up_to_date(workspace.snapshot, progress)

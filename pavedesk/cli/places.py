@@ -1,4 +1,4 @@
-"""Arguments that name a place on the network or a time, and tables on the terminal."""
+"""Arguments that name a length, a place on the network or a time."""
 
 import argparse
 import re
@@ -10,20 +10,18 @@ import pandas as pd
 from pavedesk.domain.errors import Refusal
 from pavedesk.domain.network import Network
 from pavedesk.domain.units import CONVERSIONS
-from pavedesk.reports.workbook import Sheet
+from pavedesk.importing.reading.headers import unit_named
 from pavedesk.workspace.works import sections_at
-
-_MOST_PRINTED = 40
 
 
 def distance(text: str) -> float:
-    """An argument type for a length or a chainage with its unit, in metres."""
+    """An argument type for a length or a chainage with its unit, in metres. 1,200m could be either of two."""
     if match := re.fullmatch(r"[Kk](\d+)\+(\d{3}(?:\.\d+)?)", text.strip()):
         return 1000 * float(match[1]) + float(match[2])
-    match = re.fullmatch(r"([-+]?(?:\d+\.?\d*|\.\d+))\s*([a-z]+)", text.strip().lower())
-    if not match or match[2] not in CONVERSIONS["m"]:
-        raise argparse.ArgumentTypeError(f"'{text}' needs a number and its unit, such as 100m, 1.2km, 0.1mi or 500ft")
-    return float(match[1]) * CONVERSIONS["m"][match[2]]
+    match = re.fullmatch(r"([-+]?(?:\d{1,12}(?:\.\d*|,\d\d?)?|\.\d+)) *([^\W\d]+)", text.strip())
+    if not match or not (unit := unit_named(match[2], CONVERSIONS["m"])):
+        raise Refusal(f"'{text}' is not a length with its unit. Write it as 100m, 1.2km, 0.1mi or 500ft.")
+    return float(match[1].replace(",", ".")) * CONVERSIONS["m"][unit]
 
 
 def day_or_year(text: str) -> date | int:
@@ -64,15 +62,3 @@ def rows_named(args: argparse.Namespace, network: Network, table: pd.DataFrame, 
     if isinstance(args.date, int):
         return table[table[date_column].dt.year == args.date]
     return table if args.date is None else table[table[date_column] == pd.Timestamp(args.date)]
-
-
-def printed(sheet: Sheet, most: int | None = _MOST_PRINTED) -> str:
-    if sheet.table.empty:
-        return "None."
-    rows = sheet.table.iloc[:most]
-    cells = [[column.heading, *map(column.text, rows[column.key])] for column in sheet.columns]
-    # A file's text must not steer the terminal.
-    cells = [[re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", text) for text in column] for column in cells]
-    padded = [[text.ljust(width) for text in column] for column in cells for width in [max(map(len, column))]]
-    lines = ["  ".join(line).rstrip() for line in zip(*padded, strict=True)]
-    return "\n".join(lines + [f"… and {len(sheet.table) - len(rows):,} more."] * (len(rows) < len(sheet.table)))

@@ -1,9 +1,11 @@
-"""`pavedesk profile`."""
+"""`pavedesk profile`"""
 
 import argparse
 from dataclasses import asdict
 
 from pavedesk.cli.console import add_project, summarise
+from pavedesk.workspace.profiles import PROFILES, delete_profile
+from pavedesk.workspace.project import Workspace
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -13,9 +15,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from pavedesk.workspace.profiles import PROFILES, delete_profile
-    from pavedesk.workspace.project import Workspace
-
     workspace = Workspace.open(args.project)
     if args.delete:
         workspace.apply(delete_profile(workspace.snapshot, args.delete).change("Delete a vendor profile"))

@@ -8,6 +8,7 @@ from typing import Any
 from pavedesk.analysis.programme.catalogue import CLASSES, SURFACES, Catalogue, Treatment, default_catalogue
 from pavedesk.cli.console import assignment, summarise
 from pavedesk.cli.outlook import indicator_named
+from pavedesk.cli.places import distance
 from pavedesk.cli.sheets import table_text
 from pavedesk.domain.errors import Refusal
 from pavedesk.domain.units import CONVERSIONS
@@ -19,13 +20,6 @@ from pavedesk.workspace.slots import INDICATORS, PREFERENCES
 from pavedesk.workspace.snapshot import Snapshot
 
 _FIELDS = ("treatment_class", "life", "spacing", "scores", "pavement_types", "measure", "typical")
-
-
-def metres(text: str) -> float:
-    found = re.fullmatch(r"(-?\d*\.?\d+)\s*([a-z]+)", text.strip().lower())
-    if not found or found[2] not in CONVERSIONS["m"]:
-        raise argparse.ArgumentTypeError(f"give '{text}' as a number and its unit, such as 500m, 1.2km or 0.5mi")
-    return float(found[1]) * CONVERSIONS["m"][found[2]]
 
 
 def _percent(text: str) -> float:
@@ -51,12 +45,12 @@ def add_settings(parser: argparse.ArgumentParser) -> None:
     for option, name, kind, text in (
         ("--inflation", "inflation", _percent, "of unit costs, a year, such as 3%%"),
         ("--discount", "discount", _percent, "the real discount rate, such as 4%%"),
-        ("--project-length", "project_length_m", metres, "the least, such as 500m"),
+        ("--project-length", "project_length_m", distance, "the least, such as 500m"),
         ("--most-works", "most_works", int, "on one road in the programme's years"),
         ("--traffic-power", "traffic_power", float, "0 ignores traffic, and 1 weighs a road in proportion to it"),
         ("--lanes", "lanes", float, "where the data gives neither lanes nor a width"),
-        ("--lane-width", "lane_width_m", metres, "turns a section's width into lanes, such as 3.5m"),
-        ("--section-length", "section_length_m", metres, "where no section has a length"),
+        ("--lane-width", "lane_width_m", distance, "turns a section's width into lanes, such as 3.5m"),
+        ("--section-length", "section_length_m", distance, "where no section has a length"),
     ):
         parser.add_argument(option, dest=name, type=kind, metavar="VALUE", help=text)
     parser.add_argument("--skip-old-surveys", action=argparse.BooleanOptionalAction, help="leave such sections out")

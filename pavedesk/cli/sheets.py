@@ -5,13 +5,27 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from pavedesk.reports.columns import Column, plain_columns
+from pavedesk.reports.columns import Column, is_number, plain_columns
 from pavedesk.reports.workbook import Sheet
 
 
 def table_text(table: pd.DataFrame, columns: Sequence[Column]) -> str:
-    cells = pd.concat([table[column.key].astype(object).map(column.text) for column in columns], axis=1)
-    return str(cells.to_string(index=False, header=[column.heading for column in columns]))
+    """A line for each row, with numbers to the right and text to the left."""
+    padded = []
+    for column in columns:
+        cells = [text.replace("\n", " ") for text in (column.heading, *map(column.text, table[column.key]))]
+        pad, width = str.rjust if is_number(table[column.key]) else str.ljust, max(map(len, cells))
+        padded.append([pad(cell, width) for cell in cells])
+    return "\n".join("  ".join(line).rstrip() for line in zip(*padded, strict=True))
+
+
+def listing(sheet: Sheet, most: int | None = None) -> str:
+    """Its first rows, and how many more it has."""
+    if sheet.table.empty:
+        return "None."
+    rows = sheet.table.iloc[:most]
+    more = len(sheet.table) - len(rows)
+    return table_text(rows, sheet.columns) + (f"\n… and {more:,} more." if more else "")
 
 
 def sheet_text(sheet: Sheet) -> str:

@@ -4,7 +4,8 @@ import argparse
 from datetime import date
 
 from pavedesk.cli.console import add_project, assignment, progress_bar, summarise
-from pavedesk.cli.places import add_place, places_named, printed, rows_named
+from pavedesk.cli.places import add_place, places_named, rows_named
+from pavedesk.cli.sheets import listing
 from pavedesk.domain.errors import Refusal
 from pavedesk.domain.progress import Progress
 from pavedesk.domain.treatments import TREATMENT_CLASSES
@@ -15,6 +16,7 @@ from pavedesk.workspace.snapshot import Change, Snapshot
 from pavedesk.workspace.tables import stretches_sheet, work_types_sheet
 
 _RULINGS = {"confirm": "confirmed", "dismiss": "dismissed", "reopen": "proposed"}
+_MOST_LISTED = 40
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -41,14 +43,14 @@ def run(args: argparse.Namespace) -> None:
     snapshot = workspace.snapshot
     if args.types or args.classify:
         sheet = work_types_sheet(snapshot)
-        summarise(args, printed(sheet, None), {"work_types": sheet.table.to_dict("records")})
+        summarise(args, listing(sheet), {"work_types": sheet.table.to_dict("records")})
         return
     network = snapshot.get(NETWORK)
     stretches, stretch = works.works_by_stretch(network)
     listed = network.works.assign(stretch=stretch, when=network.works["seen"].fillna(network.works["date"]))
     listed = rows_named(args, network, listed, "when")
     counts = listed["status"].replace("", "recorded").value_counts().to_dict()
-    text = printed(stretches_sheet(snapshot, stretches[stretches["stretch"].isin(listed["stretch"])]))
+    text = listing(stretches_sheet(snapshot, stretches[stretches["stretch"].isin(listed["stretch"])]), _MOST_LISTED)
     words = ", ".join(f"{count:,} {status}" for status, count in counts.items())
     summarise(args, f"{text}\nBy section: {words}." if counts else text, counts)
 

@@ -4,6 +4,8 @@ import pandas as pd
 import pytest
 
 from pavedesk.cli.main import main
+from pavedesk.cli.places import distance
+from pavedesk.domain.errors import Refusal
 from pavedesk.workspace import data
 from pavedesk.workspace.project import Workspace
 from pavedesk.workspace.slots import NETWORK
@@ -130,3 +132,24 @@ def test_maine_goes_through_one_profile(run, project, real_data):
 def test_real_files_import_unedited(run, project, real_data, file, words, indicators):
     assert run("import", real_data / file, *words.split())[0] == 0
     assert set(Workspace.open(project).snapshot.get(NETWORK).measured) == indicators
+
+
+def test_a_files_text_cannot_steer_the_terminal(run):
+    head = "Section,Year,Treatment\n"
+    said = run("import", "Section,Year,PCI\nA\x1b[2J,2020,70\n", head + "A\x1b[2J,2019,Job\x1b[31m\x07\n")[1]
+    for words in (["works"], ["works", "--types"], ["checks"], ["import", "Plot\x1b[2J,Year,PCI\nA,2020,70\n"]):
+        said += run(*words)[1]
+    assert "Job [31m" in said
+    assert "Plot [2J" in said
+    assert not {"\x1b", "\x07"} & set(said)
+
+
+@pytest.mark.parametrize(("text", "metres"), [("0,5km", 500), ("20 metres", 20), ("-.5MI", -804.672), ("K1+020", 1020)])
+def test_a_length_as_typed(text, metres):
+    assert distance(text) == pytest.approx(metres)
+
+
+@pytest.mark.parametrize("text", ["10", "1,200m", "m", "3 furlongs", "1e9m"])
+def test_a_length_in_doubt_is_refused(text):
+    with pytest.raises(Refusal, match="unit"):
+        distance(text)
