@@ -56,6 +56,16 @@ class Part:
         return self.whole.apart(work)
 
 
+@dataclass(frozen=True)
+class Worded(Part):
+    """A part that keeps to its own words, whatever the work within says of its steps."""
+
+    text: str
+
+    def report(self, done: float, text: str = "") -> None:
+        super().report(done, self.text)
+
+
 def share(progress: Progress, index: int, count: int) -> Progress:
     """The `index`th of `count` equal parts."""
     return Part(progress, index / count, (index + 1) / count)

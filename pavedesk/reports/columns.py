@@ -6,6 +6,7 @@ from typing import Any
 
 import pandas as pd
 
+from pavedesk.analysis.wording import chance_text
 from pavedesk.domain.units import UnitSystem, distance_unit
 
 # A spreadsheet runs text that starts like this. A lone sign, a common name for a direction, is harmless.
@@ -24,7 +25,7 @@ class Column:
     decimals: int | None = None  # None shows a number as it is, without grouping: right for years and ranks
     factor: float = 1.0  # from the stored unit to the one in the heading
     percent: bool = False  # a share from 0 to 1
-    chance: bool = False  # as `percent`, but never rounded to 0% or 100%: no forecast is certain
+    chance: bool = False  # as `percent`, but never rounded to 0% or 100%
 
     def text(self, value: Any) -> str:
         if isinstance(value, str):
@@ -36,7 +37,7 @@ class Column:
         if pd.api.types.is_bool(value):
             return "yes" if value else ""
         if self.chance:
-            return "<1%" if value < 0.01 else ">99%" if value > 0.99 else f"{value:.0%}"
+            return chance_text(value)
         if self.percent:
             return f"{value:z.{self.decimals or 0}%}"
         return f"{value * self.factor:.10g}" if self.decimals is None else f"{value * self.factor:z,.{self.decimals}f}"

@@ -7,7 +7,7 @@ from pathlib import Path
 from pavedesk import __version__
 from pavedesk.analysis.leaderboard import FAILED, Leaderboard, Run, leaderboard_of, run_model
 from pavedesk.domain.errors import Refusal
-from pavedesk.domain.progress import SILENT, Part, Progress
+from pavedesk.domain.progress import SILENT, Progress, Worded
 from pavedesk.forecasting.results import Recipe
 from pavedesk.models.registry import MODELS, SIMPLE, entry
 from pavedesk.reports.leaderboard import leaderboard_sheet
@@ -26,16 +26,6 @@ class Comparison:
 
 def comparison_slot(indicator: str) -> Slot[Comparison]:
     return Slot(f"comparison/{indicator}", Comparison, undoable=False)
-
-
-@dataclass(frozen=True)
-class _Named(Part):
-    """Says which model is running, whatever the model itself says."""
-
-    text: str
-
-    def report(self, done: float, text: str = "") -> None:
-        super().report(done, self.text)
 
 
 def recipe_in_use(snapshot: Snapshot, name: str) -> Recipe | None:
@@ -63,7 +53,7 @@ def compare(draft: Snapshot, indicator: str, models: Sequence[str], progress: Pr
     for number, (model, recipe) in enumerate(wanted.items(), 1):
         text = f"Testing {MODELS[model].label} ({number} of {len(wanted)})"
         runs[model] = run_model(
-            network, name, recipe, _Named(progress, done / total, (done + costs[model]) / total, text)
+            network, name, recipe, Worded(progress, done / total, (done + costs[model]) / total, text)
         )
         done += costs[model]
         if model == SIMPLE[0]:

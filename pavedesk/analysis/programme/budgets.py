@@ -1,7 +1,6 @@
 """Outcome against budget, the budget that holds today's condition, and the methods side by side."""
 
 import math
-from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -14,7 +13,7 @@ from pavedesk.analysis.programme.problem import Problem
 from pavedesk.analysis.programme.programme import BudgetStudy, Programme
 from pavedesk.analysis.programme.settings import METHODS
 from pavedesk.analysis.programme.strategies import menu_of
-from pavedesk.domain.progress import SILENT, Part, Progress, share
+from pavedesk.domain.progress import SILENT, Part, Progress, Worded, share
 
 SHARES = (0.0, 0.5, 0.8, 1.0, 1.2, 1.5)
 _OUTCOME = ["score", "good", "fair", "poor", "backlog"]
@@ -29,7 +28,7 @@ def study_budgets(problem: Problem, programme: Programme, progress: Progress = S
     trials = [(settings.method, part) for part in SHARES] + [(name, 1.0) for name in METHODS if name != settings.method]
     rows = []
     for number, (method, part) in enumerate(trials):
-        step = _Worded(share(Part(progress, 0.1, 0.6), number, len(trials)), 0, 1, "Trying other budgets")
+        step = Worded(share(Part(progress, 0.1, 0.6), number, len(trials)), 0, 1, "Trying other budgets")
         step.report(0)
         outcome = own
         if (method, part) != (settings.method, 1.0):
@@ -71,7 +70,7 @@ def _holding(problem: Problem, menu: Menu, today: float, progress: Progress) -> 
     for number in range(_MOST_TRIALS):
         if high - low <= _WITHIN * high or (trial := _rounded_up(trial)) >= high:
             break
-        step = _Worded(share(progress, number, _MOST_TRIALS), 0, 1, "Finding the budget that holds today's condition")
+        step = Worded(share(progress, number, _MOST_TRIALS), 0, 1, "Finding the budget that holds today's condition")
         plan = optimal(menu, trial - problem.committed, step, quick=True).plan
         if (margin := _outcome(problem, menu, plan)["score"] - today) >= 0:
             high, above = trial, margin
@@ -87,13 +86,3 @@ def _rounded_up(amount: float) -> float:
     """To three figures."""
     step = 10 ** max(math.floor(math.log10(max(amount, 1))) - 2, 0)
     return float(math.ceil(amount / step) * step)
-
-
-@dataclass(frozen=True)
-class _Worded(Part):
-    """Progress that keeps to its own words, whatever the solver says of its steps."""
-
-    text: str
-
-    def report(self, done: float, text: str = "") -> None:
-        super().report(done, self.text)

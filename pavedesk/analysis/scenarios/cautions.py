@@ -3,9 +3,11 @@
 import numpy as np
 
 from pavedesk.analysis.scenarios.progression import LOADS, Answer
+from pavedesk.analysis.wording import counted, share_text
 from pavedesk.domain.network import LAYERS
 from pavedesk.domain.units import UnitSystem
 from pavedesk.models.bayes.network import BayesNet
+from pavedesk.models.bayes.settings import Settings
 from pavedesk.models.bayes.variables import AGE, LAST_WORKS, Variable
 from pavedesk.models.bayes.wear import net_worsening
 from pavedesk.models.bayes.works import FEWEST_WORKS
@@ -22,7 +24,7 @@ def basis(net: BayesNet, answer: Answer) -> str:
     if answer.from_earlier_surveys:
         start = f"No road is like this today, so year 0 is {len(roads):,} earlier surveys of roads that were ({when})."
     else:
-        start = f"Year 0 is the latest survey of {len(roads):,} section{'s' * (len(roads) > 1)} ({when})."
+        start = f"Year 0 is the latest survey of {counted(len(roads), 'section')} ({when})."
     behind = f"{len(net.records):,} pairs of surveys"
     if answer.observed or answer.forced:
         return f"{start} {answer.records:,} of the {behind} that the network learned from are of such roads."
@@ -33,18 +35,13 @@ def headline(net: BayesNet, answer: Answer, units: UnitSystem) -> str:
     curves, text = answer.curves, net.indicator.text
     sentence = (
         f"{net.indicator.label} goes from {text(curves.expected[0], units)} to {text(curves.expected[-1], units)} "
-        f"in {len(curves.expected) - 1} year{'s' * (len(curves.expected) > 2)}"
+        f"in {counted(len(curves.expected) - 1, 'year')}"
     )
     if np.isnan(curves.past_limit[0]):
         return f"{sentence}. No limit is set for it."
     what = "share" if len(answer.roads) > 1 else "chance of being"
-    first, last = (percent(share) for share in curves.past_limit[[0, -1]])
+    first, last = (share_text(share) for share in curves.past_limit[[0, -1]])
     return f"{sentence}, and the {what} past the limit from {first} to {last}."
-
-
-def percent(share: float) -> str:
-    """Rounding makes nothing certain."""
-    return "<1%" if 1e-9 < share <= 0.005 else ">99%" if 0.995 <= share < 1 - 1e-9 else f"{share:.0%}"
 
 
 def cautions(net: BayesNet, answer: Answer, units: UnitSystem) -> list[str]:
@@ -69,9 +66,13 @@ def cautions(net: BayesNet, answer: Answer, units: UnitSystem) -> list[str]:
         whose = "is unknown" if unknown == 1 else f"is unknown for {unknown:.0%} of these roads"
         found.append(f"Age {whose}. Until works, wear is that of other roads of unknown age.")
     if (worst := answer.curves.shares[-1, -1]) > _MOSTLY_CARRIED_ON:
-        found.append(f"In the end {percent(worst)} are in the worst class, where the expected value is extrapolated.")
+        found.append(
+            f"In the end {share_text(worst)} are in the worst class, where the expected value is extrapolated."
+        )
     if renewed := int(answer.roads.renewed.sum()):
         found.append(f"Assumed: works after the last survey left {renewed:,} of these as works usually do.")
+    if net.settings != Settings():
+        found.append("Your settings for this network shape scenarios only, and no forecast, alert or programme.")
     return found
 
 

@@ -5,6 +5,7 @@ import pandas as pd
 from pavedesk.analysis.studies.formulations import FORMULATIONS, LAST_VALUE
 from pavedesk.analysis.studies.history_study import HistoryStudy
 from pavedesk.analysis.studies.series import YEARS
+from pavedesk.analysis.wording import counted
 from pavedesk.domain.units import UnitSystem
 
 ACCEPTABLE_R2 = 0.6
@@ -71,7 +72,7 @@ def advice(study: HistoryStudy, units: UnitSystem = "metric") -> list[str]:
 def cautions(study: HistoryStudy) -> list[str]:
     held = "stretches of road, for want of separate sites or routes" if study.by_stretches else "sites or routes"
     return [
-        f"Each figure is the mean of {study.repeats} test{'s' * (study.repeats > 1)} on a held-out fifth of the "
+        f"Each figure is the mean of {counted(study.repeats, 'test')} on a held-out fifth of the "
         f"{held}. The forests learn from other roads in the same years; a model's scorecard "
         "tests it on later years.",
         "C2 and C3 are PaveDesk's own. A forest cannot tell a sum from a mean of the same years, so C1 to C3 agree.",
@@ -79,4 +80,4 @@ def cautions(study: HistoryStudy) -> list[str]:
 
 
 def _years(count: int) -> str:
-    return f"{count} year{'s' * int(count > 1)}"
+    return counted(count, "year")

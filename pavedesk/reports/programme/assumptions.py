@@ -6,9 +6,10 @@ from pavedesk.analysis.programme.courses import RESIDUAL_YEARS
 from pavedesk.analysis.programme.programme import Programme
 from pavedesk.analysis.programme.score import AS_NEW, AT_GOOD, AT_LIMIT
 from pavedesk.analysis.programme.settings import METHODS
+from pavedesk.analysis.wording import counted
 from pavedesk.domain.units import shown_unit
 from pavedesk.reports.programme.report import Report
-from pavedesk.reports.programme.summary import counted, length_text
+from pavedesk.reports.programme.summary import length_text
 
 _MOST_TYPES = 12
 

@@ -4,12 +4,13 @@ from dataclasses import replace
 
 from PySide6.QtGui import QPageSize
 
+from pavedesk.analysis.wording import counted
 from pavedesk.reports.programme import sheets
 from pavedesk.reports.programme.assumptions import assumptions
 from pavedesk.reports.programme.pages import Pages
 from pavedesk.reports.programme.pictures import draw_all
 from pavedesk.reports.programme.report import Report, Sketch
-from pavedesk.reports.programme.summary import cautions, counted, findings, headline
+from pavedesk.reports.programme.summary import cautions, findings, headline
 
 MOST_LISTED = 300  # a state's thousands of projects belong in the workbook
 

@@ -6,6 +6,7 @@ import pandas as pd
 
 from pavedesk.analysis.programme.catalogue import default_catalogue
 from pavedesk.analysis.programme.programme import BudgetStudy, Programme
+from pavedesk.analysis.wording import counted
 from pavedesk.domain.units import UnitSystem, distance_unit
 
 _MOSTLY_SPENT = 0.9
@@ -15,10 +16,6 @@ def length_text(metres: float, units: UnitSystem) -> str:
     unit, factor = distance_unit(units)
     length = metres * factor
     return f"{length:,.{0 if length >= 100 else 1 if length >= 10 else 2}f} {unit}"
-
-
-def counted(number: int, thing: str) -> str:
-    return f"{number:,} {thing}{'s' * (number != 1)}"
 
 
 def rough(programme: Programme, amount: float) -> str:
@@ -109,7 +106,7 @@ def cautions(programme: Programme, units: UnitSystem) -> list[str]:
         assumed = length_text(gaps.assumed_length_m, units)
         notes.append(f"With no length given, {counted(gaps.no_length, 'section')} had to be priced as {assumed} each.")
     if gaps.no_lanes:
-        lanes = f"{programme.settings.lanes:g} lane{'s' * (programme.settings.lanes != 1)}"
+        lanes = counted(programme.settings.lanes, "lane")
         notes.append(
             f"With no lanes or width given, {counted(gaps.no_lanes, 'section')} had to be priced as {lanes} wide."
         )

@@ -8,8 +8,8 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen, QResizeEvent
 from PySide6.QtWidgets import QToolTip, QWidget
 
-from pavedesk.analysis.scenarios.cautions import percent
 from pavedesk.analysis.scenarios.progression import Answer, Chosen
+from pavedesk.analysis.wording import share_text
 from pavedesk.charts.canvas import DARK, LIGHT, Colours, tint
 from pavedesk.charts.scenarios import class_colours
 from pavedesk.domain.units import UnitSystem
@@ -162,7 +162,7 @@ class Graph(QWidget):
             painter.fillRect(QRectF(line.left(), line.top() + 1, line.width() * share, line.height() - 2), fill)
             painter.setFont(bold if picked else self.font())
             painter.setPen(QColor(colours.ink))
-            painter.drawText(line, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter, percent(share))
+            painter.drawText(line, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter, share_text(share))
             _write(painter, line.adjusted(2, 0, -painter.fontMetrics().horizontalAdvance(">99%"), 0), node.texts[state])
 
     def _choices(self) -> list[tuple[str, int]]:
