@@ -54,7 +54,7 @@ def accuracy(data: Path, scratch: Path) -> None:
                 past = check.classes["cases"][check.condition.states(np.array(net.limits)).max() + 1 :].sum()
                 print(f"{check.cases:,} cases, {past} past the limit: {check.how}")
                 print(check.methods.round(3).to_string(index=False))
-            print(years_ahead(draft, name).round(3).to_string(index=False))
+            print(pd.concat([years_ahead(draft, name, part) for part in (0.5, 0.7)]).round(3).to_string(index=False))
             start = start_of(net, draft.get(NETWORK), draft.get(LIMITS))
             for title, scenario in READY_MADE.items():
                 curves = answer(net, start, scenario, 10).curves
@@ -64,11 +64,11 @@ def accuracy(data: Path, scratch: Path) -> None:
                 )
 
 
-def years_ahead(snapshot: Snapshot, name: str) -> pd.DataFrame:
-    """Do-nothing curves, learned from the first half of the readings, beside what untreated sections then read."""
+def years_ahead(snapshot: Snapshot, name: str, part: float) -> pd.DataFrame:
+    """Do-nothing curves, learned from the first `part` of the readings, beside what untreated sections then read."""
     network, limits = snapshot.get(NETWORK), snapshot.get(LIMITS)
     history = history_of(network, name)
-    cutoff = int(np.median(history.year))
+    cutoff = int(np.quantile(history.year, part))
     past = history_of(with_inferred_works(network.until(cutoff)), name)
     net = learn(past, limit_edges(snapshot), Settings())
     earlier, later = history.pairs(10**7)
@@ -76,8 +76,7 @@ def years_ahead(snapshot: Snapshot, name: str) -> pd.DataFrame:
     pairs = pd.DataFrame({"section": history.section[earlier], "date": history.date[earlier], "later": later})
     pairs = pairs.assign(years=np.round(history.t[later] - history.t[earlier])).merge(starts)
     lines = []
-    for years in (1, 3, 5):
-        cases = pairs[pairs["years"] == years]
+    for years, cases in pairs[pairs["years"].isin((1, 3, 5))].astype({"years": int}).groupby("years"):
         roads, measured = roads_at(net, past, cases["row"].to_numpy(), limits), history.value[cases["later"]]
         curves, is_past = curves_of(net, roads, years, {}), net.condition.states(measured) >= roads.within_limit
         lines.append(

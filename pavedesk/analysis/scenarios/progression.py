@@ -109,7 +109,10 @@ def described(net: BayesNet, chosen: Chosen, units: UnitSystem = "metric") -> st
 
 
 def curves_of(net: BayesNet, roads: Roads, years: int, works: Mapping[int, str]) -> Curves:
-    """A road counts at its own reading until it leaves its class, and then at the mean of the class it is in."""
+    """A road counts at its own reading until it leaves its class, and then at the mean of the class it is in.
+
+    The worst class has no end, so there a road goes on from what it read on reaching it.
+    """
     condition, size = net.condition, net.condition.size
     typical, state = np.array(condition.typical), roads.states[condition.name]
     cohorts = cohorts_of(net, roads.states, roads.age, [roads.within_limit])
@@ -129,6 +132,7 @@ def curves_of(net: BayesNet, roads: Roads, years: int, works: Mapping[int, str])
             further = condition.sign * offsets[:, -1] + net.worst_class_pace * shares[:, -1]
             offsets[:, -1] = condition.sign * np.minimum(further, abs(worst - typical[-1]) * shares[:, -1])
             offsets *= np.diagonal(year.moves, axis1=1, axis2=2)
+            offsets[:, -1] += net.worst_class_entry * (shares[:, :-1] * year.moves[:, :-1, -1]).sum(axis=1)
         if number == 1:
             flows = np.einsum("ki,kij->ij", shares, year.moves)
         if year.works is not None:

@@ -65,6 +65,7 @@ def learn(
         len(np.unique(history.section[earlier])),
         float(years.mean()),
         _worst_class_pace(history, steps, condition),
+        _worst_class_entry(history, steps, condition),
     )
 
 
@@ -100,3 +101,10 @@ def _worst_class_pace(history: History, steps: tuple[np.ndarray, np.ndarray], co
     worst = np.argsort(-level, kind="stable")[:count]
     rise = condition.sign * (history.value[later] - history.value[earlier])[worst]
     return max(float(rise.sum() / (history.t[later] - history.t[earlier])[worst].sum()), 0.0)
+
+
+def _worst_class_entry(history: History, steps: tuple[np.ndarray, np.ndarray], condition: Variable) -> float:
+    """The last class's mean holds years of wear within it, which a newcomer has yet to do."""
+    before, after = (condition.states(history.value[rows]) == condition.size - 1 for rows in steps)
+    entered = history.value[steps[1][after & ~before]]
+    return float(entered.mean() - condition.typical[-1]) if len(entered) else 0.0

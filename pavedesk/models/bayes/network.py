@@ -30,6 +30,7 @@ class BayesNet:
     sections: int  # that gave the records
     mean_gap: float  # years
     worst_class_pace: float  # how much worse a road that is in the last class gets in a year, in stored units
+    worst_class_entry: float = 0.0  # what a road reads on reaching the last class, less that class's mean
 
     @property
     def condition(self) -> Variable:
