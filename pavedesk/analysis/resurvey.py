@@ -5,9 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from pavedesk.analysis.alerts import Outlook
 from pavedesk.domain.forecast import P10, P90, Forecast
+from pavedesk.domain.limits import Limits
+from pavedesk.domain.network import Network
 
 # However wide next year's band is, part of it is survey noise, which says nothing of later years.
+# The value is assumed. build_scripts/benchmarks/resurvey.py checks the chances that it gives.
 _MOST_SETTLED = 0.9
 
 
@@ -22,6 +26,12 @@ class Decision:
     probability: float
     if_taken: str  # what a reading might do where the decision is taken now
     if_not: str
+
+
+def alert_decision(forecast: Forecast, network: Network, limits: Limits, outlook: Outlook) -> Decision:
+    limit = limits.of(forecast.indicator.name, network.sections)[0][forecast.sections]
+    rows, year = np.arange(len(limit)), outlook.span(network)[-1]
+    return Decision(forecast, rows, limit, year, outlook.probability, "May clear its alert", "May raise an alert")
 
 
 def chance_of_change(chance: np.ndarray, settled: np.ndarray, probability: float) -> np.ndarray:

@@ -9,7 +9,7 @@ import pandas as pd
 
 from pavedesk.analysis.hindsight import Hindsight, hindsight
 from pavedesk.analysis.programme_triggers import trigger_decisions
-from pavedesk.analysis.resurvey import Decision, worth_surveying
+from pavedesk.analysis.resurvey import Decision, alert_decision, worth_surveying
 from pavedesk.domain.forecast import Forecast
 from pavedesk.domain.indicators import Indicator
 from pavedesk.domain.network import PLACE, Network
@@ -69,10 +69,7 @@ def export_resurvey_list(snapshot: Snapshot, path: Path, progress: Progress = SI
 
 def _decisions(snapshot: Snapshot, forecasts: list[Forecast]) -> Iterator[Decision]:
     network, outlook, limits = snapshot.get(NETWORK), snapshot.get(OUTLOOK), snapshot.get(LIMITS)
-    for forecast in forecasts:
-        limit = limits.of(forecast.indicator.name, network.sections)[0][forecast.sections]
-        rows, year = np.arange(len(limit)), outlook.span(network)[-1]
-        yield Decision(forecast, rows, limit, year, outlook.probability, "May clear its alert", "May raise an alert")
+    yield from (alert_decision(forecast, network, limits, outlook) for forecast in forecasts)
     if (programme := snapshot.find(PROGRAMME)) is None or programme_is_stale(snapshot):
         return
     works = planned_works(snapshot).sort_values("year").drop_duplicates("section")
