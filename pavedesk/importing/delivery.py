@@ -14,6 +14,8 @@ Kind = Literal["sections", "surveys", "treatments", "drivers"]
 # The columns that place a row. With none of them, it holds for the whole network.
 PLACING = ("section_id", "route", "direction", "lane", "from_m", "to_m", "district", "station")
 
+MAX_CHAINAGE_M = 20_000_000
+
 _LONG_M = 1000
 
 # `row` counts as the user's spreadsheet does, from 1. `column` is the header, or empty for a whole row.

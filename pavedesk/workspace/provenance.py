@@ -30,7 +30,7 @@ def about(snapshot: Snapshot, limits: Limits) -> dict[str, str]:
         rules = [_rule(rule, indicator, preferences.units) for rule in limits.rules if rule.indicator == name]
         lines[f"{indicator.label}: limit"] = "; ".join(rules) or "None is set, so it raises no alerts."
         lines[f"{indicator.label}: forecast"] = f"Method: {model.recipe.model}. {model.scorecard.verdict}"
-        lines[f"{indicator.label}: restored by"] = ", ".join(network.restores.classes(name)) + " works"
+        lines[f"{indicator.label}: restored by"] = f"{', '.join(network.restores.classes(name)) or 'no'} works"
     return lines
 
 

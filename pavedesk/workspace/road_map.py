@@ -1,10 +1,10 @@
 """What the map shows: a category for every section, in one year."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
-from pavedesk.analysis.alerts import find_alerts
+from pavedesk.analysis.alerts import Outlook, find_alerts
 from pavedesk.analysis.condition import FAIR, GOOD, POOR, UNRATED, likely_classes
 from pavedesk.domain.errors import Refusal
 from pavedesk.domain.treatments import PAVING_CLASSES
@@ -47,7 +47,7 @@ def colouring(snapshot: Snapshot, theme: str, indicator: str, year: int) -> Colo
     chosen = [forecast for name, forecast in every.items() if indicator in ("", name)]
     what = chosen[0].indicator.label if len(chosen) == 1 else "All indicators"
     if theme == "alerts":
-        outlook = replace(snapshot.get(OUTLOOK), years=max(year - network.latest_year, 1))
+        outlook = Outlook(max(year - network.latest_year, 1), snapshot.get(OUTLOOK).probability)
         alerts = find_alerts(network, chosen, limits, outlook)
         for forecast in chosen:
             category[forecast.sections] = 1

@@ -19,6 +19,7 @@ from pavedesk.importing.aligning.roads import ROAD, numbered
 from pavedesk.importing.aligning.sectioning import is_derived
 from pavedesk.importing.aligning.sources import source_rows, stacked, text_of
 from pavedesk.importing.aligning.treatment_classes import classes_of, proposed_class, wording
+from pavedesk.importing.delivery import MAX_CHAINAGE_M
 from pavedesk.workspace.data import EDITS, IMPORTS, alignment, rebuild
 from pavedesk.workspace.slots import NETWORK
 from pavedesk.workspace.snapshot import Snapshot
@@ -115,9 +116,11 @@ def flags_of(snapshot: Snapshot) -> list[str]:
 
 def shift_survey(draft: Snapshot, road: Mapping[str, str], year: int, metres: float, progress: Progress) -> Snapshot:
     """Add `metres` to the chainage of one year's survey of a road."""
+    if abs(metres) > MAX_CHAINAGE_M:
+        raise Refusal(f"That shift is past the limit of chainage, {MAX_CHAINAGE_M // 1000:,} km. Check its unit.")
     edits, place = draft.get(EDITS), pd.DataFrame([{name: road.get(name, "") for name in ROAD}])
     network = draft.get(NETWORK)
-    there = network.readings["section"].isin(sections_at(network, place.assign(from_m=-1e8, to_m=1e8)))
+    there = network.readings["section"].isin(sections_at(network, place.assign(from_m=-np.inf, to_m=np.inf)))
     if not (network.readings.loc[there, "date"].dt.year == year).any():
         raise Refusal(f"That road has no survey by chainage in {year}. Check the year.")
     shifts = stacked([edits.shifts, place.assign(year=year, metres=metres)])

@@ -7,10 +7,8 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from pavedesk.domain.errors import Refusal
 from pavedesk.domain.network import Network
 from pavedesk.domain.progress import Part, Progress
-from pavedesk.importing.aligning import axis
 from pavedesk.importing.aligning.attributes import described
 from pavedesk.importing.aligning.centre_lines import centre_lines
 from pavedesk.importing.aligning.corrections import without
@@ -48,7 +46,6 @@ class Alignment:
         """The deliveries, less what later ones replaced."""
         standing: list[Delivery] = []
         for source in self.sources:
-            _refuse_far_chainage(source.delivery)
             if source.replaces:
                 for at, earlier in enumerate(standing):
                     if self.sources[at].batch != source.batch:
@@ -144,12 +141,3 @@ class Alignment:
             treatment_class=classes_of(recorded, self.edits.classes),
         )
         return aligned_works(self.placeable(source_rows([recorded, self.edits.works])), Locator(sections))
-
-
-def _refuse_far_chainage(delivery: Delivery) -> None:
-    farthest = delivery.rows.reindex(columns=["from_m", "to_m"]).abs().max().max()
-    if farthest > axis.MAX_CHAINAGE_M:
-        raise Refusal(
-            f"{delivery.file} has a chainage of {farthest / 1000:,.0f} km, and the limit is "
-            f"{axis.MAX_CHAINAGE_M / 1000:,.0f} km. Check that column and its unit."
-        )

@@ -11,7 +11,6 @@ import pandas as pd
 from pavedesk.domain.errors import Refusal
 
 TICKS_PER_M = 10_000
-MAX_CHAINAGE_M = 100_000_000
 MAX_PAIRS = 40_000_000
 ROAD_SPAN = 2**41
 
@@ -25,7 +24,9 @@ class Stretches(NamedTuple):
 
 
 def ticks(metres: pd.Series | np.ndarray) -> np.ndarray:
-    return np.asarray(np.rint(np.asarray(metres, dtype=float) * TICKS_PER_M).astype("int64"))
+    """However far a chainage is typed, it stays on its own road's part of the line."""
+    reach = ROAD_SPAN // 2 - 2
+    return np.asarray(np.rint(np.asarray(metres, dtype=float) * TICKS_PER_M).clip(-reach, reach).astype("int64"))
 
 
 def stretches(road: np.ndarray, rows: pd.DataFrame) -> Stretches:

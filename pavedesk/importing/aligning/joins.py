@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from pavedesk.importing.aligning import axis
-from pavedesk.importing.aligning.layout import onto
-from pavedesk.importing.aligning.own_sections import AGENCY_ID
+from pavedesk.importing.aligning.layout import held_stretches, onto
+from pavedesk.importing.aligning.own_sections import AGENCY_ID, EXTENT
 from pavedesk.importing.aligning.roads import ROAD, keys, matching, numbered
 from pavedesk.importing.aligning.sources import text_of
 
@@ -63,6 +63,19 @@ class Locator:
     def _roads(self) -> tuple[np.ndarray, pd.DataFrame]:
         return numbered(self.sections)
 
+    @cached_property
+    def _along_roads(self) -> tuple[np.ndarray, axis.Stretches]:
+        ranged = np.flatnonzero(self.sections["from_m"].notna())
+        at, held = held_stretches(self._roads[0][ranged], self.sections[EXTENT].iloc[ranged])
+        return ranged[at], held
+
+    @cached_property
+    def lengths(self) -> np.ndarray:
+        """How much road each section holds, in ticks."""
+        at, held = self._along_roads
+        lengths = np.bincount(at, held.end - held.start, minlength=len(self.sections))
+        return np.where(lengths > 1, lengths, self.extents.end - self.extents.start)
+
     def _whole(self, at: np.ndarray, section: np.ndarray) -> pd.DataFrame:
         start, end = self.extents.take(section)
         return pd.DataFrame({"at": at, "section": section, "start": start, "end": end}, copy=False)
@@ -107,12 +120,16 @@ class Locator:
 
     def _by_route(self, rows: pd.DataFrame) -> pd.DataFrame:
         at, road = self._on_roads(rows)
-        return self._alike(road, self._roads[0], at)
+        found = self._alike(road, self._roads[0], at)
+        if "district" not in rows or "district" not in self.sections:
+            return found
+        ours = keys(text_of(rows, "district")).array.take(found["at"])
+        theirs = keys(text_of(self.sections, "district")).array.take(found["section"])
+        return found[(ours == theirs) | (ours == "") | (theirs == "")]
 
     def _by_range(self, rows: pd.DataFrame) -> pd.DataFrame:
         at, road = self._on_roads(rows)
-        ranged = np.flatnonzero(self.sections["from_m"].notna())
-        sections = axis.stretches(self._roads[0][ranged], self.sections[["from_m", "to_m"]].iloc[ranged])
+        ranged, sections = self._along_roads
         pair, section, shared = onto(axis.stretches(road, rows[["from_m", "to_m"]].iloc[at]), sections)
         start, end = (edge - road[pair] * axis.ROAD_SPAN for edge in shared)
         return pd.DataFrame({"at": at[pair], "section": ranged[section], "start": start, "end": end})

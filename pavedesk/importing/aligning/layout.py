@@ -14,6 +14,8 @@ from pavedesk.importing.aligning.roads import ROAD, joined, matching, numbered, 
 from pavedesk.importing.aligning.sectioning import Sectioning, grid, range_names, refuse_too_many
 from pavedesk.importing.aligning.sources import source_rows
 
+_LEAST_BREAK_M = 1.0
+
 
 @dataclass(frozen=True, eq=False)
 class Layout:
@@ -25,7 +27,8 @@ class Layout:
     def _along_roads(self) -> tuple[np.ndarray, Stretches]:
         positions = np.flatnonzero(self.sections["road"] >= 0)
         along = self.sections.iloc[positions]
-        return positions, axis.stretches(along["road"].to_numpy(), along)
+        at, held = held_stretches(along["road"].to_numpy(), along)
+        return positions[at], held
 
     def pieces(self, surveys: pd.DataFrame) -> tuple[np.ndarray, np.ndarray, Stretches]:
         """Some of the survey rows, cut at section ends: each piece's row position, section, and chainage in ticks."""
@@ -43,6 +46,20 @@ class Layout:
         own = axis.stretches(np.zeros(len(named)), ends)
         parts = Stretches(np.r_[shared.start - origin, own.start], np.r_[shared.end - origin, own.end])
         return np.r_[along[row], named], np.r_[positions[found], section[named]], parts
+
+
+def held_stretches(road: np.ndarray, sections: pd.DataFrame) -> tuple[np.ndarray, Stretches]:
+    """Each section's position beside its road. One that comes in pieces lacks the sections that lie between them."""
+    whole = axis.stretches(road, sections)
+    broken = (sections["to_m"] - sections["from_m"] - sections["length_m"] > _LEAST_BREAK_M).to_numpy()
+    if not broken.any():
+        return np.arange(len(sections)), whole
+    outer, others = np.flatnonzero(broken), np.flatnonzero(~broken)
+    our, their, shared = axis.overlaps(whole.take(outer), whole.take(others))
+    between = (shared.start > whole.start[outer[our]]) & (shared.end < whole.end[outer[our]])
+    at, left = axis.outside(whole.take(outer), whole.take(others[their[between]]))
+    held = Stretches(np.r_[whole.start[others], left.start], np.r_[whole.end[others], left.end])
+    return np.r_[others, outer[at]], held
 
 
 def onto(rows: Stretches, sections: Stretches) -> tuple[np.ndarray, np.ndarray, Stretches]:

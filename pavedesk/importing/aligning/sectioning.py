@@ -13,7 +13,7 @@ from pavedesk.importing.aligning import axis
 from pavedesk.importing.aligning.axis import Stretches
 from pavedesk.importing.aligning.roads import joined, road_names
 from pavedesk.importing.aligning.sources import text_of
-from pavedesk.importing.delivery import Kind
+from pavedesk.importing.delivery import MAX_CHAINAGE_M, Kind
 
 MIN_SECTION_M = 10.0
 MAX_SECTIONS = 2_000_000
@@ -32,7 +32,7 @@ class Sectioning:
     origin: str = ""  # of the ranges, in words
 
     def __post_init__(self) -> None:
-        if self.length_m is not None and not MIN_SECTION_M <= self.length_m <= axis.MAX_CHAINAGE_M:
+        if self.length_m is not None and not MIN_SECTION_M <= self.length_m <= MAX_CHAINAGE_M:
             raise Refusal(f"Sections of {self.length_m:g} m are past the limit. Choose {MIN_SECTION_M:g} m or longer.")
 
     def grid_m(self, miles: bool) -> float:

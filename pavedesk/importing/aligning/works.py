@@ -19,7 +19,7 @@ _SAME_WORKS = ["section", "date", "treatment_class", "treatment", "status"]
 def aligned_works(rows: pd.DataFrame, locator: Locator) -> pd.DataFrame:
     """`rows` are classed already."""
     rows = conform(rows, WORKS_EDITS)
-    lengths = locator.extents.end - locator.extents.start
+    lengths = locator.lengths
     pieces = locator.pieces(rows)
     own = pieces["end"] - pieces["start"]
     pieces = pieces[own >= _SPILL * np.minimum(lengths[pieces["section"]], own.groupby(pieces["at"]).transform("sum"))]

@@ -1,19 +1,22 @@
 """Putting a table's columns together into a delivery, and rejecting the rows that cannot be placed or dated."""
 
+import re
 from dataclasses import astuple, replace
 from datetime import date
 
 import numpy as np
 import pandas as pd
 
+from pavedesk.domain.dates import midyear
 from pavedesk.domain.network import DRIVERS
-from pavedesk.importing.delivery import Delivery, Kind
+from pavedesk.importing.delivery import MAX_CHAINAGE_M, Delivery, Kind
 from pavedesk.importing.reading.choices import Question
 from pavedesk.importing.reading.details import Values, as_yearly_totals, details
-from pavedesk.importing.reading.headers import Facet, meaning, split_facet
+from pavedesk.importing.reading.headers import Facet, key, meaning, split_facet
+from pavedesk.importing.reading.lines import with_lines, with_whole_lengths
 from pavedesk.importing.reading.measures import Context, reading
-from pavedesk.importing.reading.places import MAX_CHAINAGE_M, chainage, section_ids
-from pavedesk.importing.reading.recognition import Use
+from pavedesk.importing.reading.places import chainage, section_ids
+from pavedesk.importing.reading.recognition import CHOSEN, Use
 from pavedesk.importing.reading.roles import ATTRIBUTE, CHAINAGE, STORED_AS
 from pavedesk.importing.reading.runs import with_return_runs, with_second_carriageways
 from pavedesk.importing.reading.table import labelled
@@ -21,6 +24,12 @@ from pavedesk.importing.reading.timing import given_date, row_dates, table_date
 
 _FALLING = "\tfalling"  # a working column, under a name that no header can have
 _IDS = ("section", "route", "station", "district")
+_JUST_BEFORE_M = 0.001
+_STATUS = r"(works?|treatment|project|contract|job|scheme)?(status|stage|phase)"
+_NOT_DONE = (
+    r"(?i)^(cancel|abandon|withdrawn|dismissed|rejected|deferred|postponed|on hold|planned|planning|proposed|programmed"
+    r"|scheduled|future|pending|(in )?design|(out to )?tender|not (started|done|built))"
+)
 _LONG_INTERVALS = (
     "Most of its intervals are over 1 km long. If they are your own sections, use them in place of the grid: "
     "choose them as the section length in the window, or run `pavedesk sections --like FILE`."
@@ -59,7 +68,8 @@ def assemble(context: Context, kind: Kind, uses: list[Use], siblings: int) -> De
     if kind == "surveys":
         rows = with_second_carriageways(context, rows, uses)
         rows = with_return_runs(context, rows, rows[_FALLING]) if _FALLING in rows else rows
-    rows, vertices = _lines(context, rows)
+    rows, vertices = with_lines(context, rows, rows.get(_FALLING))
+    rows = with_whole_lengths(context, rows.drop(columns=_FALLING, errors="ignore"), indicators)
     delivery = Delivery(table.sheet.file, table.name, kind, rows, indicators, unit, rejected, vertices)
     if delivery.has_long_intervals:
         context.findings.note(_LONG_INTERVALS)
@@ -112,7 +122,11 @@ def _columns(
     unit = ""
     if ends := [by_role[role] for role in CHAINAGE if role in by_role]:
         places, unit = chainage(context, ends[:2], uses)
-        if len(ends) == 1 and "length_m" in columns and ends[0].role != "to":
+        if len(ends) == 1 and ends[0].role == "to":
+            # An end is of the road before it, which on the edge of a section is not where a point would fall.
+            start = np.maximum(places[0] - columns.get("length_m", _JUST_BEFORE_M), 0).round(4)
+            places = [start, places[0]] if "length_m" in columns else [start]
+        elif len(ends) == 1 and "length_m" in columns:
             places.append(places[0] + columns["length_m"])
         columns["from_m"], columns["to_m"] = np.minimum(places[0], places[-1]), np.maximum(places[0], places[-1])
         columns[_FALLING] = places[0] > places[-1]
@@ -197,30 +211,14 @@ def _keep(context: Context, kind: Kind, columns: dict[str, Values], uses: list[U
         drop(role, dates < np.datetime64("1950" if kind == "surveys" else "1901"), "the date is impossibly early")
         if kind == "surveys":
             drop(role, dates >= np.datetime64(str(date.today().year + 2)), "the survey date is in the future")
+        elif kind == "treatments":
+            today = date.today()
+            to_come = (dates > np.datetime64(today)) & (dates != midyear(today.year).to_datetime64())  # or a bare year
+            drop(role, to_come, "the works are in the future; import them once they are done")
     if kind == "treatments":
+        for use in uses:
+            if use.role == ATTRIBUTE and use.rank != CHOSEN and re.fullmatch(_STATUS, key(use.stem)):
+                header["status"], column = use.header, table.columns[use.header]
+                drop("status", column.matches(_NOT_DONE)[column.codes], "the works were not done")
         kept &= said | by_id
     return kept
-
-
-def _lines(context: Context, rows: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """A map layer's centre lines, or straight ones where rows give the coordinates of both their ends."""
-    sheet = context.table.sheet
-    ends = ["longitude", "latitude", "end_longitude", "end_latitude"]
-    vertices = pd.DataFrame({"row": np.zeros(0, dtype="int32")})
-    if sheet.lengths_m is not None:
-        vertices = sheet.vertices[sheet.vertices["row"].isin(rows["row"])]
-        if len(vertices) and (undrawn := (~rows["row"].isin(vertices["row"])).sum()):
-            context.findings.note(f"Rows without a line on the map: {undrawn:,}.")
-        if "section_id" in rows and "length_m" not in rows and "from_m" not in rows and (sheet.lengths_m > 0).any():
-            rows = rows.assign(length_m=sheet.lengths_m[rows["row"] - 1])
-        if len(vertices) and "latitude" not in rows and "longitude" not in rows:
-            rows = rows.join(vertices.groupby("row")[["latitude", "longitude"]].mean(), on="row")
-        vertices = vertices[vertices["row"].duplicated(keep=False)]  # a point is no line
-    elif set(ends) <= set(rows):
-        known = rows[["row", *ends]].dropna().drop_duplicates("row")
-        vertices = pd.DataFrame(known[ends].to_numpy().reshape(-1, 2), columns=ends[:2])
-        vertices["row"] = known["row"].to_numpy().repeat(2)
-    if len(vertices) and _FALLING in rows:
-        order = np.arange(len(vertices)) * np.where(vertices["row"].isin(rows["row"][rows[_FALLING]]), -1, 1)
-        vertices = vertices.iloc[np.lexsort((order, vertices["row"]))]
-    return rows.drop(columns=[*ends[2:], _FALLING], errors="ignore"), vertices

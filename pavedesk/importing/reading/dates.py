@@ -139,6 +139,9 @@ def _plain(text: str, spans: bool) -> date | None:
     if names == ["q"] and len(rest) == 1:
         return _day(year, 3 * int(rest[0]) - 1, 15)
     if names:
+        # A spreadsheet shows a day of any year as 15-Apr, and a month as Apr-15.
+        if not rest and len(year) == 2 and int(year) <= 31 and not re.search(r"[^\W\d]\.?([-/]| ?['’])\d\d$", text):
+            return None
         return _day(year, month_number(names[0]), rest[0] if rest else 15) if len(rest) < 2 else None
     if len(year) != 4 or len(rest) > 2 or text.startswith("-"):
         return None

@@ -23,6 +23,8 @@ Values: TypeAlias = np.ndarray | pd.Series
 
 _RESERVED = {"row", "flag", "thickness_mm", *PLACING, *SECTIONS, *READINGS, *WORKS, *YEARLY, *DRIVERS, *LAYERS}
 _ELSEWHERE = (*CHAINAGE, "date", "year", "month", "day", "flag", IGNORE)
+_SUMMED, _AVERAGED = ("precipitation_mm", "freeze_index", "freeze_thaw_days", "esal"), ("temperature_c", "humidity_pct")
+_NEARLY_WHOLE = 0.95  # of a year
 _NO = r"(?i)^(0+([.,]0+)?|n|no|non|nein|false|f|ok|good|valid|pass|normal|a|accepted)$"
 _YES = r"(?i)^(-?[\d.,]+|y|yes|x|oui|ja|si|true|t)$"
 
@@ -76,19 +78,27 @@ def without_unit_as_attribute(context: Context, use: Use, uses: list[Use]) -> Us
 
 
 def as_yearly_totals(context: Context, rows: pd.DataFrame) -> pd.DataFrame:
-    """Rain, frost and axle loads add up over a year. Months are summed; a year that lacks one has no total."""
-    summed = [name for name in ("precipitation_mm", "freeze_index", "freeze_thaw_days", "esal") if name in rows]
-    if not summed or "date" not in rows:
+    """Days, weeks, months or quarters as whole years. Part of a year gives no sum, and a season's mean is no year's."""
+    columns = [name for name in (*_SUMMED, *_AVERAGED) if name in rows]
+    if not columns or "date" not in rows or rows.empty:
         return rows
-    place = [name for name in (*PLACING, "latitude", "longitude") if name in rows]
-    once = rows.drop_duplicates([*place, "date"])
-    years = once.groupby([*(once[name] for name in place), once["date"].dt.year], dropna=False)
-    periods = years["date"].transform("size")
-    if periods.median() < 4:
+    year, placing = rows["date"].dt.year, [name for name in (*PLACING, "latitude", "longitude") if name in rows]
+    place = rows.groupby(placing, dropna=False).ngroup() if placing else pd.Series(0, index=rows.index)
+    periods = rows[columns].groupby([place.rename("place"), year.rename("year"), rows["date"]]).mean()
+    years = periods.groupby(level=["place", "year"])
+    if years[columns[0]].transform("size").median() < 4:
         return rows
-    whole = years[summed].transform("count").isin([12, 365, 366])
-    context.findings.note("It has several dates a year, so rain, frost and axle loads are summed over whole years.")
-    return once.assign(**years[summed].transform("sum").where(whole))
+    context.findings.note("It has several dates a year, so climate and axle loads are taken from whole years only.")
+    dates = periods.index.to_frame()["date"]
+    step = dates.groupby(level=["place", "year"]).diff().groupby(level="place").median()
+    covered = years.count().div((pd.Timedelta(days=365) / step).round(), level="place", axis=0)
+    wholes = {
+        name: years[name].sum().where(covered[name] >= 1)
+        if name in _SUMMED
+        else years[name].mean().where(covered[name] >= _NEARLY_WHOLE)
+        for name in columns
+    }
+    return rows.assign(**pd.DataFrame(wholes).reindex(pd.MultiIndex.from_arrays([place, year])).set_axis(rows.index))
 
 
 def _attribute(context: Context, use: Use) -> Values:

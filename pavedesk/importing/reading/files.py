@@ -22,16 +22,14 @@ _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 def distinct_files(paths: Sequence[Path]) -> list[Path]:
     """Each file once, and a shapefile's companions as that shapefile."""
-    main = []
-    for path in paths:
-        shapes = (
-            [path.with_name(path.stem.removesuffix(".shp") + suffix) for suffix in (".shp", ".SHP")]
-            if path.name
-            else []
-        )
-        companion = path.suffix.lower() in _BESIDE_A_SHAPEFILE
-        main.append(next((shape for shape in shapes if companion and shape.is_file()), path))
-    return list({path.resolve(): path for path in main}.values())
+    return list({path.resolve(): path for path in map(_main_file, paths)}.values())
+
+
+def _main_file(path: Path) -> Path:
+    if path.suffix.lower() not in _BESIDE_A_SHAPEFILE:
+        return path
+    shapes = (path.with_name(path.stem.removesuffix(".shp") + suffix) for suffix in (".shp", ".SHP"))
+    return next((shape for shape in shapes if shape.is_file()), path)
 
 
 def read_tables(path: Path, choices: Choices, progress: Progress) -> list[Table]:

@@ -87,8 +87,19 @@ def unit_named(text: str, units: Iterable[str]) -> str:
     return ""
 
 
+@lru_cache(maxsize=8192)
 def is_unit(text: str) -> bool:
     return bool(unit_named(text, _vocabulary()["units"]))
+
+
+def scale_of(header: str) -> float:
+    """What a count is counted in, as in "AADT (000s)" or "ESAL (millions)"."""
+    for remark in re.findall(_BRACKETS, header):
+        spelled = "".join(words(remark))
+        for kind, scale in (("millions", 1e6), ("thousands", 1e3)):
+            if _is(kind, spelled):
+                return scale
+    return 1
 
 
 def split_facet(header: str) -> tuple[str, Facet]:
@@ -157,7 +168,7 @@ def _named(spelled: list[str], roles: Mapping[str, Role]) -> Meaning | None:
     own = [name for name in roles if name not in _BUILT_IN_ROLES]
     own_units = {key(unit) for name in own for unit in roles[name].units}
     for rest, run in _without_unit(spelled):
-        if run and not _may_be_unit(run) and key(run) not in own_units:
+        if run and not is_unit(run) and key(run) not in own_units:
             continue
         side = side_of(" ".join(rest))
         whole = "".join(rest)
@@ -183,9 +194,6 @@ def _named(spelled: list[str], roles: Mapping[str, Role]) -> Meaning | None:
 
 def _takes_fillers(role: Role, side: str) -> bool:
     return role.form == "reading" or (role.form in ("number", "chainage") and not side)
-
-
-_may_be_unit = lru_cache(maxsize=8192)(is_unit)
 
 
 @lru_cache(maxsize=8192)

@@ -15,7 +15,7 @@ from pavedesk.importing.reading.headers import meaning
 from pavedesk.importing.reading.measures import Context
 from pavedesk.importing.reading.recognition import CHOSEN, Use, recognise
 from pavedesk.importing.reading.reshaping import split_ranges, widen
-from pavedesk.importing.reading.roles import ATTRIBUTE, CHAINAGE, roles_with
+from pavedesk.importing.reading.roles import ATTRIBUTE, CHAINAGE, IGNORE, roles_with
 from pavedesk.importing.reading.table import Table, labelled
 
 _WORKS = {"treatment", "treatment_class"}
@@ -104,12 +104,14 @@ def _check_purpose(context: Context, kind: Kind, uses: list[Use]) -> None:
         context.findings.note("Its column of works is kept as an attribute. Import works from a table of their own.")
     if kind == "surveys" and not (present & _DATES and (present & {"section", "route"} or context.choices.route)):
         _check_headings(context)
+    if kind == "treatments" and not present & {"section", *CHAINAGE}:
+        _check_extent(context, uses)
     if kind in ("surveys", "treatments") or present & (_TRAFFIC_AND_CLIMATE | _STRUCTURE | {"latitude"}):
         return
     others = [use for use in uses if use.role == ATTRIBUTE and use.rank != CHOSEN]
     years = [use for use in others if not use.stem and use.facet.when]
-    empty = [use for use in uses if meaning(use.stem, context.roles).role in context.roles and use.role != ATTRIBUTE]
-    empty = [use for use in empty if context.roles[meaning(use.stem, context.roles).role].form == "reading"]
+    readings = {name for name, role in context.roles.items() if role.form == "reading"}
+    empty = [use for use in uses if use.role != ATTRIBUTE and meaning(use.stem, context.roles).role in readings]
     if years:
         text = f"Nothing says what the columns of years, such as '{years[0].header}', hold."
         context.findings.ask(Question("column", text, f"--column iri={years[0].header} and so on, with --unit"))
@@ -118,6 +120,20 @@ def _check_purpose(context: Context, kind: Kind, uses: list[Use]) -> None:
     elif others and kind == "drivers":
         names = ", ".join(f"'{use.header}'" for use in others[:8])
         context.findings.note(f"No indicator was recognised, so it gives no readings. Kept as attributes: {names}.")
+
+
+def _check_extent(context: Context, uses: list[Use]) -> None:
+    """Works from one street to another, or of some length, must not pass for works on their whole route."""
+    for use in uses:
+        if use.role != IGNORE and meaning(use.stem, context.roles).role in ("from", "to", "length"):
+            if use.role == ATTRIBUTE and use.rank == CHOSEN:
+                continue
+            text = (
+                f"'{use.header}' shows that the works cover part of a route, and no column says which part. "
+                "They need a section id, or chainage."
+            )
+            option = f'--column section=HEADER, or --column "ignore={use.header}" if each covers its whole route'
+            context.findings.ask(Question("column", text, option, use.header))
 
 
 def _check_headings(context: Context) -> None:

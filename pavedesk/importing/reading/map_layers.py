@@ -1,6 +1,7 @@
 """Shapefile, GeoJSON and GeoPackage: attributes as a sheet, and centre lines in WGS 84."""
 
 import json
+import re
 import sqlite3
 import struct
 import warnings
@@ -19,11 +20,13 @@ from pavedesk.domain.errors import Refusal
 from pavedesk.domain.files import sqlite_uri
 from pavedesk.domain.progress import Progress
 from pavedesk.importing.reading.cells import Column, Sheet, cell_text, check_size
+from pavedesk.importing.reading.text_file import decoded
 
 Lines = list[np.ndarray]  # of one feature: each part's x and y
 Feature = tuple[Mapping[str, object], Lines]
 
 _ENVELOPE_BYTES = (0, 32, 48, 48, 64)
+_WKB_LINES = (5, 7, 9, 11)  # several lines, a collection, a compound curve, several curves
 _MALFORMED = (ValueError, LookupError, TypeError, AttributeError, RecursionError, struct.error)
 
 
@@ -64,11 +67,19 @@ def _shapefiles(path: Path, progress: Progress, encoding: str) -> list[Sheet]:
         }
         if ".dbf" not in own:
             raise Refusal(f"{layer.name} lacks its .dbf file, which holds the attributes. Put it in the same folder.")
-        page = own.get(".cpg", b"").decode("ascii").strip().removeprefix("ANSI ")
-        features = _shapes(own, encoding or (f"cp{page}" if page.isdigit() else page) or "cp1252")
+        features = _shapes(own, encoding or _code_page(layer.name, own))
         name = layer.stem if len(layers) > 1 else ""
         sheets.append(_sheet(path.name, name, features, own.get(".prj", b"").decode("latin-1"), progress))
     return sheets
+
+
+def _code_page(file: str, parts: dict[str, bytes]) -> str:
+    """A .cpg file holds a name, or a number as in "1252", "ANSI 1252", "OEM 866" and, for ISO 8859-1, "88591"."""
+    page = re.sub(r"(?i)^(ansi|oem|system) ?", "", parts.get(".cpg", b"").decode("utf-8-sig").strip())
+    if not page:
+        table = parts[".dbf"]
+        return decoded(file, table[int.from_bytes(table[8:10], "little") :]).encoding
+    return re.sub(r"^(\d+)$", r"cp\1", re.sub(r"(?i)^(?:iso)?[ _-]?8859[ _-]?", "iso8859-", page))
 
 
 def _shapes(parts: dict[str, bytes], encoding: str) -> Iterator[Feature]:
@@ -85,7 +96,15 @@ def _shape_lines(reader: shapefile.Reader, index: int) -> Lines:
     except shapefile.ShapefileException:
         return []  # a line with no points, which GIS programs write and pyshp refuses
     points = np.array([point[:2] for point in shape.points], dtype=float)
-    return np.split(points, list(shape.parts)[1:]) if len(points) else []
+    if not len(points):
+        return []
+    return np.split(points, list(shape.parts)[1:]) if "POLYLINE" in shape.shapeTypeName else _middle([points])
+
+
+def _middle(parts: Lines) -> Lines:
+    """An area or a cluster of points stands as one point: the way around it is no centre line, and no length."""
+    points = np.concatenate([np.zeros((0, 2)), *parts])
+    return [(points.min(axis=0, keepdims=True) + points.max(axis=0, keepdims=True)) / 2] if len(points) else []
 
 
 def _geojson(path: Path, progress: Progress) -> Sheet:
@@ -113,7 +132,8 @@ def _geojson_lines(geometry: Mapping[str, Any]) -> Lines:
         return [line for part in nested for line in lines(part)]
 
     members = [line for member in geometry.get("geometries", []) for line in _geojson_lines(member)]
-    return members + lines(geometry.get("coordinates") or [])
+    own = lines(geometry.get("coordinates") or [])
+    return members + (own if "LineString" in geometry.get("type", "") else _middle(own))
 
 
 def _geopackage(path: Path, progress: Progress) -> list[Sheet]:
@@ -159,7 +179,7 @@ def _wkb(blob: bytes, at: int) -> tuple[Lines, int]:
     for _ in range(count):
         part, at = points(at + 4, struct.unpack_from(f"{order}I", blob, at)[0]) if kind == 3 else _wkb(blob, at)
         lines += part
-    return lines, at
+    return lines if kind in _WKB_LINES else _middle(lines), at
 
 
 def _sheet(file: str, name: str, features: Iterator[Feature], system: str, progress: Progress) -> Sheet:

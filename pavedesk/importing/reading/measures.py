@@ -7,7 +7,7 @@ import numpy as np
 
 from pavedesk.importing.reading.cells import Column
 from pavedesk.importing.reading.choices import Choices, Findings, Question
-from pavedesk.importing.reading.headers import key, unit_named
+from pavedesk.importing.reading.headers import key, scale_of, unit_named
 from pavedesk.importing.reading.numbers import Numbers, evident_mark, numbers_of
 from pavedesk.importing.reading.recognition import CHOSEN, Use
 from pavedesk.importing.reading.roles import Role
@@ -91,14 +91,19 @@ def measure(context: Context, use: Use, wanted: np.ndarray | None = None) -> np.
     """Each row's value in the stored unit, or NaN. Cells that cannot be used are rejected, in the `wanted` rows."""
     column, role = context.table.columns[use.header], context.roles[use.role]
     factor = role.units.get(use.unit, 1.0)
-    written = plain_values(context, use, (role.valid[0] / factor, role.valid[1] / factor), use.role in _COUNTS)
-    values = (written - (32 if use.unit == "°F" else 0)) * unit_factors(numbers_of(column), use, role)
+    scale = scale_of(use.header) if use.role in _COUNTS else 1
+    possible = role.valid[0] / factor / scale, role.valid[1] / factor / scale
+    written = plain_values(context, use, possible, whole=use.role in _COUNTS and scale == 1)
+    factors = unit_factors(numbers_of(column), use, role) * scale
+    values = (written - 32 * (factors == role.units.get("°F"))) * factors
     usual_top = _USUAL[use.role][1] if use.role in _USUAL else role.valid[1]
     code = np.isin(written, _CODES) & ~(values <= usual_top)
     if role.form == "reading" and not _check_unit(
         context, use, np.where(code & ~np.isnan(values), np.nan, written), values
     ):
         return np.full(len(column.codes), np.nan)
+    if use.role == "truck_share":
+        _check_share(context, use, values)
     # A hair's breadth outside is rounding in the conversion.
     outside = (values < role.valid[0] - 1e-9) | (values > role.valid[1] + 1e-9)
     span = f"{role.valid[0] / factor:,.4g} to {role.valid[1] / factor:,.0f} {use.unit}".rstrip()
@@ -148,7 +153,7 @@ def _check_unit(context: Context, use: Use, written: np.ndarray, values: np.ndar
     scaled_up = role.units.get(use.unit, 1) > 1
     unusual = (stored > high and (many or scaled_up)) or (top < low * 0.7 and (count >= _SEVERAL or use.role != "rut"))
     hidden_percent = context.table.sheet.hides_percent and use.unit == "%" and column.typed.any() and top <= 1
-    if use.role == "pci" and many and top <= 10 and use.rank != CHOSEN:
+    if use.role == "pci" and top <= (10 if many else 1) and use.rank != CHOSEN:
         text = f"'{use.header}' stays below 10, and PCI runs to 100. If it is on another scale, define an indicator."
         context.findings.ask(Question("column", text, f'--column "pci={use.header}" if it really is PCI', use.role))
     if (impossible and explained) or (((unusual and explained) or hidden_percent) and not context.insisted(use)):
@@ -156,6 +161,17 @@ def _check_unit(context: Context, use: Use, written: np.ndarray, values: np.ndar
         text = f"'{use.header}' is said to be in {use.unit or 'points'}, but its values (typically {middle:g}) {doubt}."
         return ask(text, f'--unit "{use.header}=UNIT"', (use.header,))
     return True
+
+
+def _check_share(context: Context, use: Use, values: np.ndarray) -> None:
+    """Cells that were shown as 12% come as 0.12 from formats that hide this, and from many databases."""
+    column = context.table.columns[use.header]
+    bare = np.where(numbers_of(column).units == "", values, np.nan)
+    if use.unit == "%" and quantile(bare, column.counts, 1) <= 1 and not context.insisted(use):
+        text = f"'{use.header}' is said to be in %, but no value is above 1. They may be fractions."
+        units = tuple(context.roles[use.role].units)
+        option = f'--unit "{use.header}=UNIT"'
+        context.findings.ask(Question("unit", text, option, use.role, units, "fraction", (use.header,)))
 
 
 def reading(context: Context, uses: list[Use]) -> np.ndarray:

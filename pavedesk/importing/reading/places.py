@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from pavedesk.importing.delivery import MAX_CHAINAGE_M
 from pavedesk.importing.reading.cells import Column
 from pavedesk.importing.reading.chainage import metres, notation_of
 from pavedesk.importing.reading.choices import Question
@@ -11,8 +12,6 @@ from pavedesk.importing.reading.measures import Context, lacks_unit, plain_value
 from pavedesk.importing.reading.numbers import numbers_of
 from pavedesk.importing.reading.recognition import Use
 from pavedesk.importing.reading.roles import ROLES
-
-MAX_CHAINAGE_M = 20_000_000
 
 _LONGEST_INTERVAL_M, _SHORTEST_INTERVAL_M = 75_000, 0.2  # of a typical row
 _ROUNDED_ID = r"^\d\.\d+[eE]\+\d+$"

@@ -1,7 +1,6 @@
-"""Finding the tables in a sheet: below titles, under headers of several rows, and without totals and footers."""
+"""Finding the tables in a sheet: below titles, one under another, and without totals and footers."""
 
 import re
-from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -10,14 +9,12 @@ import numpy as np
 
 from pavedesk.domain.errors import Refusal
 from pavedesk.importing.reading.cells import Column, Sheet
-from pavedesk.importing.reading.headers import is_unit, key, names_a_role, side_of, split_facet
+from pavedesk.importing.reading.header_rows import HEADER_ROWS, NUMBER, TITLE_ROWS, header_lines, header_rows
+from pavedesk.importing.reading.headers import key, names_a_role
 from pavedesk.importing.reading.numbers import decimal_mark
 from pavedesk.importing.reading.stray_separators import overlong_rows
 
-_TITLE_ROWS, _HEADER_ROWS, _MOST_TABLES = 60, 3, 500
-_NUMBER = r"[-+]?[\d.,]*\d([-+/:.]\d+)*"
-_DATE_HEADER = r"(?i)year|dat(e|um)|^fy$|jahr|ann[eé]e|a[nñ]o|fecha|年份|日期"
-_NO_UNIT = r"(?i)[-–—]|[(\[].*[)\]]|units?:?|text|[dmy]{2,4}([-/.][dmy]{2,4})*|avg|average|mean|max|min"
+_MOST_TABLES = 500
 _SUMS = (
     "(grand |sub-? ?|overall |weighted )?(totals?|sum|average|avg|mean)|summe|gesamt|mittelwert|moyenne|promedio|totale"
 )
@@ -68,8 +65,8 @@ def find_tables(sheet: Sheet, named: Collection[str] = ()) -> list[Table]:
 
 
 def _next_table(sheet: Sheet, filled: np.ndarray, start: int, named: set[str], first: bool) -> tuple[Table, int]:
-    head = sheet.rows(start, start + _TITLE_ROWS + _HEADER_ROWS)
-    top, anchor, bottom = (0, 0, 0) if sheet.lengths_m is not None else _header_rows(head, named)
+    head = sheet.rows(start, start + TITLE_ROWS + HEADER_ROWS)
+    top, anchor, bottom = (0, 0, 0) if sheet.lengths_m is not None else header_rows(head, named)
     titles = _titles(head[:top])
     body = np.arange(start + bottom + 1, sheet.height)
     body = body[filled[body] > 0]
@@ -83,10 +80,10 @@ def _next_table(sheet: Sheet, filled: np.ndarray, start: int, named: set[str], f
     body = body[data]
 
     width = len(sheet.columns) if sheet.widths is None else sheet.widths[start + top : start + bottom + 1].max()
-    header_lines = _join([row[:width] for row in head[top : bottom + 1]])
-    overlong = overlong_rows(sheet, body, [bool(parts) for parts in header_lines])
+    headers = header_lines([row[:width] for row in head[top : bottom + 1]])
+    overlong = overlong_rows(sheet, body, [bool(parts) for parts in headers])
     columns, lines = {}, {}
-    for index, parts in enumerate(header_lines):
+    for index, parts in enumerate(headers):
         column = sheet.columns[index].take(body)
         if parts or column.filled.any():
             header = base = " ".join(parts) or f"Unnamed {index + 1}"
@@ -112,94 +109,11 @@ def labelled(titles: tuple[tuple[str, ...], ...]) -> dict[str, str]:
     return {label: value for label, value in pairs if names_a_role(label)}
 
 
-def _header_rows(head: list[list[str]], named: set[str]) -> tuple[int, int, int]:
-    """The header's first row, the row that names most, and its last row."""
-
-    def score(row: list[str]) -> int:
-        cells = {cell for cell in row if cell}
-        if sum(bool(re.fullmatch(_NUMBER, cell)) and not _is_qualifier(cell) for cell in cells) * 3 > len(cells):
-            return 0
-        return sum((names_a_role(cell) or key(cell) in named) and not cell.endswith(":") for cell in cells)
-
-    widths = [sum(map(bool, row)) for row in head[:_TITLE_ROWS]]
-    scores = []
-    for row in head[:_TITLE_ROWS]:
-        scores.append(score(row))
-        if scores[-1] >= 3 and scores[-1] * 2 > max(widths):
-            break
-    wide = [index for index in range(len(scores)) if widths[index] * 2 > max(widths)]
-    # One known word may be a title's or a value's. The first row of full width is then the better witness.
-    top = anchor = bottom = scores.index(max(scores)) if max(scores) > 1 else wide[0]
-    if max(scores) == 1 and not scores[anchor] and anchor and scores[anchor - 1] and widths[anchor - 1] > 1:
-        top = anchor = bottom = anchor - 1
-    while bottom + 1 < len(head) and bottom - anchor < _HEADER_ROWS and _continues(head[bottom + 1], head[anchor]):
-        bottom += 1
-    while top > 0 and anchor - top < _HEADER_ROWS and _groups(head[top - 1], head[top]):
-        top -= 1
-    return top, anchor, bottom
-
-
-def _is_qualifier(cell: str) -> bool:
-    """Whether it is only a year, a lane, a direction or a wheel path."""
-    stem = split_facet(cell)[0]
-    return key(stem) in ("", "year", "survey") or (bool(side_of(stem)) and len(stem.split()) <= 3)
-
-
-def _continues(row: list[str], header: list[str]) -> bool:
-    """Whether a row under the header is more of it, such as units or wheel paths."""
-    pairs = [(cell, above) for cell, above in zip(row, header, strict=True) if cell]
-    own = [cell for cell, above in pairs if cell != above]
-    for cell, above in pairs:
-        under_a_date = re.search(_DATE_HEADER, above)
-        if cell != above and re.fullmatch(_NUMBER, cell) and (under_a_date or not _is_qualifier(cell)):
-            return False
-    if any(re.fullmatch(rf"{_NUMBER} ?\D+", cell) and not is_unit(cell) for cell in own):
-        return False
-    telling = [cell for cell in own if is_unit(cell) or _is_qualifier(cell) or names_a_role(cell)]
-    fitting = [cell for cell in own if cell in telling or re.fullmatch(_NO_UNIT, cell)]
-    first, above = next(((cell, above) for cell, above in zip(row, header, strict=True) if above), ("", ""))
-    unplaced = first in ("", above) or (
-        bool(re.fullmatch(f"{_NO_UNIT}|id|no\\.?|name|code", first)) and len(fitting) == len(own)
-    )
-    unplaced |= len(telling) == len(own) and any(not above and names_a_role(cell) for cell, above in pairs)
-    has_units = any(is_unit(cell) and len(cell) > 1 and key(above) not in ("unit", "units") for cell, above in pairs)
-    return bool(telling) and ((unplaced and len(fitting) * 2 >= len(own)) or has_units)
-
-
-def _groups(row: list[str], below: list[str]) -> bool:
-    """Whether a row above the header is more of it, and not a title."""
-    cells = [cell for cell in row if cell]
-    merged = any(cell and cell == under for cell, under in zip(row, below, strict=True))
-    if not cells or any(cell.endswith(":") or len(cell) > 60 for cell in cells):
-        return False
-    if row[0] and below[0] and not merged and not any(row[2:]):
-        return False
-    if below[0] and names_a_role(row[0]) and any(row[1:2]) and not merged and not names_a_role(row[1]):
-        return False  # facts, such as Route | A1 | Date | 2021-05-03
-    if len(cells) == 1 and split_facet(cells[0])[1].when and any(re.search(_DATE_HEADER, cell) for cell in below):
-        return False  # a centred title with its year
-    repeated = max(Counter(filter(None, below)).values(), default=0) > 1
-    return merged or repeated or any(_is_qualifier(cell) or names_a_role(cell) or is_unit(cell) for cell in cells)
-
-
-def _join(rows: list[list[str]]) -> list[tuple[str, ...]]:
-    """Each column's header lines. A group's name reaches right as far as it has columns under it."""
-    rows = [[" ".join(cell.split()) for cell in row] for row in rows]
-    given = [row.copy() for row in rows]
-    for level, row in enumerate(rows[:-1]):
-        for index in range(1, len(row)):
-            opens_group = any(above[index] for above in given[: level + 1])
-            lowest = max((at for at, below in enumerate(given) if below[index - 1]), default=0)
-            if not opens_group and lowest > level and any(below[index] for below in given[min(lowest, level + 2) :]):
-                row[index] = row[index - 1]
-    return [tuple(dict.fromkeys(cell for cell in lines if cell.strip("-–—[]() "))) for lines in zip(*rows, strict=True)]
-
-
 def _later_headers(
     sheet: Sheet, body: np.ndarray, anchor: list[str], header: list[list[str]], split: bool
 ) -> tuple[np.ndarray, int]:
     """Which rows repeat the header, and the row at which another table starts."""
-    known = [cell.casefold() for row in header for cell in row if cell and not re.fullmatch(_NUMBER, cell)]
+    known = [cell.casefold() for row in header for cell in row if cell and not re.fullmatch(NUMBER, cell)]
     echoes = np.zeros(len(body), dtype="int16")
     for column in sheet.columns:
         echoing = np.asarray(column.texts.str.lower().isin(known))
@@ -216,7 +130,7 @@ def _later_headers(
         )
         if [cell.casefold() for cell in row] in spelled and not titled:
             repeats[position] = True
-        elif sum(map(names_a_role, row)) >= 2 and not any(re.fullmatch(_NUMBER, cell) for cell in row):
+        elif sum(map(names_a_role, row)) >= 2 and not any(re.fullmatch(NUMBER, cell) for cell in row):
             return repeats, int(body[position])
     return repeats, sheet.height
 

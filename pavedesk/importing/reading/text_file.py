@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections import Counter
+from collections.abc import Sequence
 from itertools import islice
 from pathlib import Path
 
@@ -11,7 +12,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
-from charset_normalizer import from_bytes
+from charset_normalizer import CharsetMatch, from_bytes
 
 from pavedesk.domain.errors import Refusal
 from pavedesk.domain.progress import Progress
@@ -19,12 +20,15 @@ from pavedesk.importing.reading.cells import Column, Sheet, check_size
 from pavedesk.importing.reading.headers import names_a_role
 
 _SEPARATORS = ",;\t|"
-_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+_ENCODINGS, _BYTE_ENCODINGS = ("utf_8", "utf_16", "utf_32", "cp1252"), ("utf_8", "cp1252")
 _SAMPLE_CHARACTERS, _SAMPLE_ROWS = 120_000, 300
 
 
 def read_text_file(path: Path, progress: Progress, encoding: str = "") -> Sheet:
-    text = _decode(path, encoding)
+    allowed = [encoding] if encoding else _ENCODINGS
+    text = str(decoded(path.name, path.read_bytes(), allowed)).rstrip("\x1a") + "\n"
+    if text.count("\x00", 0, 1000) > min(1000, len(text)) // 5:
+        raise _not_text(path.name, allowed)
     check_size(path.name, rows=text.count("\n"))
     sample = text[:_SAMPLE_CHARACTERS]
     separator = max(_SEPARATORS, key=lambda candidate: _fit(sample, candidate))
@@ -44,17 +48,19 @@ def read_text_file(path: Path, progress: Progress, encoding: str = "") -> Sheet:
     return Sheet(path.name, "", columns, separator, widths)
 
 
-def _decode(path: Path, encoding: str) -> str:
+def decoded(file: str, content: bytes, allowed: Sequence[str] = _BYTE_ENCODINGS) -> CharsetMatch:
     # No text is too untidy to be a table, so a code page is ruled out only by bytes that it does not have.
-    allowed = [encoding] if encoding else _ENCODINGS
-    found = from_bytes(path.read_bytes(), cp_isolation=allowed, threshold=100, preemptive_behaviour=False)
-    best = min(found, key=lambda match: "utf_8" not in match.could_be_from_charset, default=None)
-    if best is None or str(best).count("\x00", 0, 1000) > min(1000, len(str(best))) // 5:
-        raise Refusal(
-            f"{path.name} is not text in {encoding or 'UTF-8, UTF-16 or Windows-1252'}. Save it as CSV UTF-8 or "
-            "as an Excel workbook, or name its encoding with --encoding."
-        )
-    return str(best).rstrip("\x1a") + "\n"
+    found = from_bytes(content, cp_isolation=list(allowed), threshold=100, preemptive_behaviour=False)
+    if (best := min(found, key=lambda match: "utf_8" not in match.could_be_from_charset, default=None)) is None:
+        raise _not_text(file, allowed)
+    return best
+
+
+def _not_text(file: str, allowed: Sequence[str]) -> Refusal:
+    return Refusal(
+        f"{file} is not text in {allowed[0] if len(allowed) == 1 else 'Unicode or Windows-1252'}. Save it in UTF-8 or "
+        "as an Excel workbook, or name its encoding with --encoding."
+    )
 
 
 def _split(text: str, separator: str, most: int | None = None) -> list[list[str]]:

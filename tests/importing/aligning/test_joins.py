@@ -187,3 +187,31 @@ def test_works_do_not_spill_onto_the_next_section_by_rounding():
 def test_spellings_of_a_lane_number_are_one_lane():
     rows = "A,1,0,100,2020-05-01,1;A,01,0,100,2021-05-01,1;A,1.0,0,100,2022-05-01,1"
     assert len(aligned("route,lane,from_m,to_m,date,iri;" + rows).sections) == 1
+
+
+def test_a_section_in_two_pieces_does_not_hold_the_one_between_them():
+    network = aligned(
+        delivery_of("section_id,route,from_m,to_m;S1,A,0,100;S2,A,100,500;S1,A,500,600", "sections"),
+        "route,from_m,to_m,date,iri;A,0,100,2021-05-01,1;A,100,500,2021-05-01,7;A,500,600,2021-05-01,2",
+        delivery_of(
+            "route,from_m,to_m,date,treatment;A,100,500,2019-01-01,Overlay;A,0,550,2020-01-01,Chip seal", "treatments"
+        ),
+    )
+    assert listed(network, "readings", "section_id", "value") == [("S1", 1.5), ("S2", 7)]
+    assert listed(network, "works", "section_id", "treatment", "coverage") == [
+        ("S1", "Chip seal", 0.75),
+        ("S2", "Overlay", 1),
+        ("S2", "Chip seal", 1),
+    ]
+
+
+def test_works_on_a_route_in_one_district_stay_in_it():
+    network = aligned(
+        "route,from_m,to_m,date,iri,district;A,0,100,2021-05-01,1,West;A,100,200,2021-05-01,1,East",
+        delivery_of("route,district,date,treatment;A,EAST,2020-01-01,Overlay", "treatments"),
+    )
+    assert listed(network, "works", "from_m") == [(100,)]
+
+
+def test_works_to_a_far_chainage_stay_on_their_route():
+    assert set(listed(works("A,0,1e9,2020-01-01,Overlay"), "works", "route")) == {("A",)}

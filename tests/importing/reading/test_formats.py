@@ -41,11 +41,11 @@ def test_typed_cells_formats_and_merges(read_all, workbook):
 
     rows = [
         ["Section", "Date", "Cracking (%)", "IRI (m/km)"],
-        [12, datetime(2020, 4, 3, 14, 5), 0.07, 1.234],
+        [12, datetime(2020, 4, 3, 14, 5), 1, 1.234],
         [10000.0, None, 0.125, "1,5"],
     ]
     read = read_all(workbook({"S": rows}, finish))[0].rows
-    assert read[["section_id", "cracking", "iri"]].values.tolist() == [["0012", 7, 1.234], ["10000", 12.5, 1.5]]
+    assert read[["section_id", "cracking", "iri"]].values.tolist() == [["0012", 100, 1.234], ["10000", 12.5, 1.5]]
     assert set(read["date"].astype(str)) == {"2020-04-03"}
 
 
@@ -138,14 +138,17 @@ def write_geojson(folder):
     return [path]
 
 
-def write_geopackage(folder):
-    blob = b"GP\x00\x01" + struct.pack("<iBIIBII", 1, 1, 5, 1, 1, 2, 2) + np.array(LINE).tobytes()
+LINE_WKB = struct.pack("<BIIBII", 1, 5, 1, 1, 2, 2) + np.array(LINE).tobytes()
+
+
+def write_geopackage(folder, wkb=LINE_WKB, system=UTM):
+    blob = b"GP\x00\x01" + struct.pack("<i", 1) + wkb
     with closing(sqlite3.connect(path := folder / "roads.gpkg")) as database, database:
         database.executescript(
             "CREATE TABLE gpkg_contents AS SELECT 'roads' table_name, 'features' data_type;"
             "CREATE TABLE gpkg_geometry_columns AS SELECT 'roads' table_name, 'geom' column_name, 1 srs_id"
         )
-        database.execute("CREATE TABLE gpkg_spatial_ref_sys AS SELECT 1 srs_id, ? definition", [UTM.to_wkt()])
+        database.execute("CREATE TABLE gpkg_spatial_ref_sys AS SELECT 1 srs_id, ? definition", [system.to_wkt()])
         database.execute("CREATE TABLE roads AS SELECT 1 fid, ? geom, '007' section", [blob])
     return [path]
 
@@ -166,3 +169,62 @@ def test_projected_coordinates_need_their_system(read_all, tmp_path):
     (tmp_path / "roads.prj").unlink()
     with pytest.raises(Refusal, match="coordinate system"):
         read_all(tmp_path / "roads.shp")
+
+
+def test_a_section_of_several_features_has_their_whole_length(read_all, tmp_path):
+    features = [
+        {"properties": {"section": "A"}, "geometry": {"type": "LineString", "coordinates": [[3, south], [3, north]]}}
+        for south, north in ((0, 0.0090437), (0.0090437, 0.0271311), (0, 0.0090437))
+    ]
+    (path := tmp_path / "roads.geojson").write_text(json.dumps({"type": "FeatureCollection", "features": features}))
+    assert read_all(path)[0].rows["length_m"].tolist() == pytest.approx([3000] * 3, abs=0.1)
+
+
+RING = [[3, 50], [3, 50.01], [3.002, 50.01], [3.002, 50], [3, 50]]
+
+
+def write_area_shapefile(folder):
+    with shapefile.Writer(folder / "roads", shapeType=shapefile.POLYGON) as writer:
+        writer.field("SECTION", "C")
+        writer.poly([RING])
+        writer.record("007")
+    return folder / "roads.shp"
+
+
+def write_area_geojson(folder):
+    geometry = {"type": "Polygon", "coordinates": [RING]}
+    feature = {"type": "Feature", "properties": {"section": "007"}, "geometry": geometry}
+    (path := folder / "roads.geojson").write_text(json.dumps(feature))
+    return path
+
+
+def write_area_geopackage(folder):
+    wkb = struct.pack("<BIIBIII", 1, 6, 1, 1, 3, 1, 5) + np.array(RING, dtype=float).tobytes()
+    return write_geopackage(folder, wkb, CRS.from_epsg(4326))[0]
+
+
+@pytest.mark.parametrize("write", [write_area_shapefile, write_area_geojson, write_area_geopackage])
+def test_an_area_gives_a_place_and_no_length(read_all, tmp_path, write):
+    (read,) = read_all(write(tmp_path))
+    assert ("length_m" in read.rows, len(read.vertices)) == (False, 0)
+    assert read.rows.loc[0, ["longitude", "latitude"]].tolist() == pytest.approx([3.001, 50.005])
+
+
+@pytest.mark.parametrize(
+    ("encoding", "page"),
+    [
+        ("utf-8", ""),
+        ("cp1252", ""),
+        ("utf-8", "UTF-8"),
+        ("cp1252", "ANSI 1252"),
+        ("latin-1", "88591"),
+        ("cp850", "OEM 850"),
+    ],
+)
+def test_a_shapefiles_code_page(read_all, tmp_path, encoding, page):
+    with shapefile.Writer(tmp_path / "roads", shapeType=shapefile.POINT, encoding=encoding) as writer:
+        writer.field("SECTION", "C")
+        writer.point(3, 50)
+        writer.record("Allée du Château")
+    (tmp_path / "roads.cpg").write_text(page)
+    assert read_all(tmp_path / "roads.shp")[0].rows["section_id"][0] == "Allée du Château"

@@ -42,6 +42,51 @@ def test_trucks_follow_from_their_share(read):
     assert read("Route,Year,AADT,% trucks / A,2020,2000,12.5").rows["trucks_per_day"][0] == 250
 
 
+def test_a_share_of_trucks_that_may_be_a_fraction_is_asked_about(read):
+    text = "Route,Year,AADT,Trucks (%) / A,2020,2000,0.125"
+    with pytest.raises(Refusal, match="fractions"):
+        read(text)
+    assert read(text, column_units={"Trucks (%)": "fraction"}).rows["trucks_per_day"][0] == 250
+    assert read(text + "%").rows["trucks_per_day"][0] == 2.5
+
+
+def test_cumulative_axle_loads_are_no_years(read):
+    assert "esal" not in read("Route,Year,AADT,ESAL (cumulative) / A,2020,2000,5000000").rows
+
+
+def test_works_that_were_not_done_are_rejected(read):
+    rows = "A,2020,Overlay,Complete / B,2020,Overlay,Cancelled / C,2020,Overlay,Planned / D,2190,Overlay,"
+    delivery = read(f"Section,Year,Treatment,Project status / {rows}")
+    assert list(delivery.rows["section_id"]) == ["A"]
+    assert delivery.rejected["text"].tolist() == ["Cancelled", "Planned", "2190"]
+
+
+@pytest.mark.parametrize(("header", "cell"), [("From", "Elm St"), ("Length (km)", "0.4")])
+def test_works_on_an_unknown_part_of_a_route_do_not_cover_all_of_it(read, header, cell):
+    text = f"Route,{header},Year,Treatment / A,{cell},2020,Overlay"
+    with pytest.raises(Refusal, match="part of a route"):
+        read(text)
+    assert len(read(text, columns={header: "ignore"}).rows) == 1
+
+
+@pytest.mark.parametrize(
+    ("text", "length", "pci"),
+    [
+        ("Section,Year,Length (m),PCI / A,2020,900,80 / A,2020,100,30 / A,2020,100,30", 1000, 75),
+        ("Section,Year,Length (m),PCI / A,2020,500,80 / A,2020,502,30", 501, 55),
+        ("Section,Year,Length (m),PCI / A,2020,900,80 / A,2021,100,30", 500, 55),
+        (
+            "Section,Year,Length (m),Indicator,Value / A,2020,900,PCI,80 / A,2020,100,PCI,30 / "
+            "A,2020,900,Rut (mm),4 / A,2020,100,Rut (mm),5",
+            1000,
+            75,
+        ),
+    ],
+)
+def test_only_rows_of_one_date_with_lengths_of_their_own_are_parts_of_a_section(read, text, length, pci):
+    assert read(text).rows[["length_m", "pci"]].mean().tolist() == [length, pci]
+
+
 def test_other_columns_are_attributes(read):
     row = read("Section,Length,Subgrade,Code,Speed,value / A,150,clay,007,80,3").rows.iloc[0]
     assert "length_m" not in row
@@ -65,6 +110,16 @@ def test_monthly_rain_is_summed_over_whole_years(read):
     months = " / ".join(f"{2020 + month // 12},{month % 12 + 1},50" for month in range(18))
     rows = read(f"Year,Month,Rainfall (mm) / {months}").rows
     assert rows.groupby(rows["date"].dt.year)["precipitation_mm"].mean().dropna().to_dict() == {2020: 600}
+
+
+@pytest.mark.parametrize("months", [range(15), range(1, 15, 3)])
+def test_part_of_a_year_gives_no_climate(read, months):
+    lines = " / ".join(
+        f"{2020 + month // 12},{month % 12 + 1},{600 / sum(m < 12 for m in months)},8" for month in months
+    )
+    rows = read(f"Year,Month,Rainfall (mm),Temperature (°C) / {lines}").rows
+    years = rows.groupby(rows["date"].dt.year)[["precipitation_mm", "temperature_c"]].mean().dropna(how="all")
+    assert years.to_dict("index") == {2020: {"precipitation_mm": 600, "temperature_c": 8}}
 
 
 def test_an_inventory_also_gives_its_last_works_and_yearly_traffic(read_all, tmp_path):

@@ -52,6 +52,11 @@ def test_any_grouping_reads_back(hundredths, marks):
         ("AC thickness (in)", "4", "asphalt_mm", 101.6),
         ("AADT", "12,500", "aadt", 12500),
         ("Trucks", "300", "trucks_per_day", 300),
+        ("Rainfall (mm),Temperature", '900","50 °F', "temperature_c", 10),
+        ("AADT (000s)", "12.5", "aadt", 12500),
+        ("AADT (x1000 vehicles)", "1.250", "aadt", 1250),
+        ("AADT (2-way)", "900", "aadt", 900),
+        ("ESAL (millions)", "1.2", "esal", 1_200_000),
     ],
 )
 def test_units(read, header, cell, name, value):
@@ -82,6 +87,11 @@ def test_the_engineer_can_insist_on_an_unusual_unit_but_not_an_impossible_one(re
     assert len(read(column_of("Rut (mm)", *["0.2"] * 30), column_units={"Rut (mm)": "mm"}).rows) == 30
     with pytest.raises(Refusal, match="unit"):
         read(column_of("IRI", "95"), column_units={"IRI": "m/km"})
+
+
+def test_an_index_that_came_as_fractions_is_refused(read):
+    with pytest.raises(Refusal, match="runs to 100"):
+        read(column_of("PCI", "0.85", "0.7"))
 
 
 def test_missing_and_impossible_readings(read):
@@ -150,6 +160,11 @@ def test_dates(read, text, day):
     assert str(read(f'Section,Date,PCI / A,"{text}",70').rows["date"][0].date()) == day
 
 
+@pytest.mark.parametrize("text", ["15-Apr", "April 15"])
+def test_a_day_without_a_year_is_no_date(read, text):
+    assert read(f"Section,Date,PCI / A,{text},70 / B,2021-04-25,70").rejected["text"].tolist() == [text]
+
+
 def test_the_order_of_day_and_month(read):
     text = "Section,Date,PCI / A,03/04/2021,70"
     assert read(text + " / B,04/25/2021,70", date_order="dmy").rows["date"][0].month == 3
@@ -190,6 +205,8 @@ def test_dates_in_parts_and_impossible_ones(read):
         ("Milepost", "1", "", (1609.344, 1609.344)),
         ("Station", "K1+020", "", (1020, 1020)),
         ("From (km),Length (m)", "2,50", "", (2000, 2050)),
+        ("End (km),Length (m)", "2,50", "", (1950, 2000)),
+        ("End (m)", "100", "", (99.999, 99.999)),
     ],
 )
 def test_chainage(read, headers, cells, unit, metres):
