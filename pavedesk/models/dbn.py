@@ -22,6 +22,10 @@ OPTIONS = (
     Option("discretiser", "How readings are cut into classes", Settings.discretiser, tuple(DISCRETISERS)),
     Option("classes", "Number of classes", float(Settings.classes)),
 )
+_OWN_NETWORK = (
+    "This is not the Scenarios panel's network, and uses none of the class edges, arcs or expert values set there. "
+    "Those were chosen with every survey in view, so a test on past years could no longer tell how far to trust it."
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,7 +86,7 @@ def fit(past: Past, progress: Progress) -> BayesForecaster:
         f"{STRUCTURES[net.structure.name]} network of {net.condition.size} classes, from {len(net.records):,} pairs of "
         f"surveys. Beside the last reading it uses: {', '.join(driver.label for driver in drivers) or 'nothing'}."
     )
-    return BayesForecaster(net, past.horizons, labels, (note,))
+    return BayesForecaster(net, past.horizons, labels, (note, _OWN_NETWORK))
 
 
 def _column(variable: Variable) -> str:

@@ -7,12 +7,19 @@ from hypothesis import strategies as st
 
 from pavedesk.analysis.scenarios.cautions import basis, cautions
 from pavedesk.analysis.scenarios.progression import answer
+from pavedesk.analysis.scenarios.roads import start_of
 from pavedesk.analysis.scenarios.scenario import Scenario, Treatment
+from pavedesk.analysis.wording import chance_text, share_text
 from pavedesk.domain.errors import Refusal
 from pavedesk.domain.indicators import Indicator
 from pavedesk.domain.limits import Limits, Rule
+from pavedesk.domain.progress import SILENT
+from pavedesk.features.history import history_of
+from pavedesk.models import dbn
 from pavedesk.models.bayes.settings import Opinion
+from pavedesk.models.protocol import Past
 from tests.analysis.scenarios.synthetic import LIMITS, QUICK, SURFACE_LEAVES, growth, learned, treated_network, usual
+from tests.networks import network_of
 
 
 def expected(pair, years=5, **scenario):
@@ -182,3 +189,25 @@ def test_the_timeline_keeps_the_heavier_works_and_a_series_that_loses_a_year():
     assert plan.works(10) == {3: "partial", 6: "major", 9: "partial"}
     assert plan.toggled("partial", 3, 10).works(10) == {6: "major", 9: "partial"}
     assert plan.with_interval("partial", 0).works(10) == {6: "major"}
+
+
+def test_the_curve_of_roads_left_alone_is_their_true_mean_even_in_the_worst_class():
+    rng = np.random.default_rng(0)
+    rate = 0.035 * rng.lognormal(-0.25, 0.7, (1500, 1))
+    age = rng.integers(0, 8, (1500, 1)) + np.arange(8)
+    iri = 1.7 * np.exp(rng.normal(0, 0.25, (1500, 1)) + rate * age + rng.normal(0, 0.04, age.shape))
+    network = network_of([(f"S{road}", f"{2010 + y}-07-01", "iri", value) for (road, y), value in np.ndenumerate(iri)])
+    net = learned(network)[0]
+    curve = answer(net, start_of(net, network.until(2011), LIMITS), Scenario(), 5).curves.expected
+    assert curve[-1] - curve[0] == pytest.approx((iri[:, 6] - iri[:, 1]).mean(), rel=0.04)
+
+
+def test_the_editor_and_the_forecaster_both_say_that_settings_reach_no_forecast():
+    assert "shape scenarios only" in said(usual())
+    past = Past(history_of(treated_network(), "iri"), options={each.name: each.default for each in dbn.OPTIONS})
+    assert "uses none of the class edges" in " ".join(dbn.fit(past, SILENT).notes)
+
+
+@pytest.mark.parametrize(("value", "chance", "share"), [(0, "<1%", "0%"), (0.007, "<1%", "<1%"), (1, ">99%", "100%")])
+def test_rounding_makes_nothing_certain(value, chance, share):
+    assert (chance_text(value), share_text(value)) == (chance, share)
