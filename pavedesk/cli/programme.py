@@ -8,9 +8,11 @@ from datetime import date
 from pavedesk.analysis.programme.choices import Choice, Place
 from pavedesk.cli import programme_inputs
 from pavedesk.cli.console import add_output, add_project, progress_bar, summarise
-from pavedesk.cli.programme_inputs import as_text, metres
+from pavedesk.cli.places import distance
+from pavedesk.cli.sheets import listing
 from pavedesk.domain.errors import Refusal
-from pavedesk.reports.programme.sheets import change_sheet, choice_sheet
+from pavedesk.reports.programme.input_sheets import choice_sheet
+from pavedesk.reports.programme.sheets import change_sheet
 from pavedesk.reports.programme.summary import change_counts, headline
 from pavedesk.reports.tables import format_of, write_table
 from pavedesk.workspace.programme import approvals
@@ -75,7 +77,7 @@ def _add_choice(parser: argparse.ArgumentParser, kind: str) -> None:
     where.add_argument("--route", help="all of it, or as narrowed by the next options")
     parser.add_argument("--direction")
     parser.add_argument("--lane")
-    parser.add_argument("--between", nargs=2, type=metres, metavar=("FROM", "TO"), help="such as 1.2km 3km")
+    parser.add_argument("--between", nargs=2, type=distance, metavar=("FROM", "TO"), help="such as 1.2km 3km")
     parser.add_argument("--note", default="")
     parser.set_defaults(year=None, treatment="", cost=None)
     if kind == "defer":
@@ -116,7 +118,7 @@ def _list_choices(args: argparse.Namespace, workspace: Workspace) -> None:
     snapshot = workspace.snapshot
     choices = snapshot.get(CHOICES)
     sheet = choice_sheet(choices, snapshot.get(CATALOGUE), snapshot.get(PREFERENCES).units)
-    summarise(args, as_text(sheet) if choices else "There are no choices.", {"choices": [asdict(c) for c in choices]})
+    summarise(args, listing(sheet) if choices else "There are no choices.", {"choices": [asdict(c) for c in choices]})
 
 
 def _why(args: argparse.Namespace, workspace: Workspace) -> None:

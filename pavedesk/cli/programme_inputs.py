@@ -9,11 +9,10 @@ from pavedesk.analysis.programme.catalogue import CLASSES, SURFACES, Catalogue, 
 from pavedesk.cli.console import assignment, summarise
 from pavedesk.cli.outlook import indicator_named
 from pavedesk.cli.places import distance
-from pavedesk.cli.sheets import table_text
+from pavedesk.cli.sheets import listing
 from pavedesk.domain.errors import Refusal
 from pavedesk.domain.units import CONVERSIONS
-from pavedesk.reports.programme.sheets import catalogue_sheet
-from pavedesk.reports.workbook import Sheet
+from pavedesk.reports.programme.input_sheets import catalogue_sheet
 from pavedesk.workspace.programme.inputs import CATALOGUE, SETTINGS, amount_of, set_catalogue, set_settings
 from pavedesk.workspace.project import Workspace
 from pavedesk.workspace.slots import INDICATORS, PREFERENCES
@@ -35,10 +34,6 @@ def _span(text: str) -> tuple[float, float]:
         return float(low), float(high)
     except ValueError:
         raise argparse.ArgumentTypeError(f"give '{text}' as FROM:TO, such as 40:80") from None
-
-
-def as_text(sheet: Sheet) -> str:
-    return table_text(sheet.table, sheet.columns)
 
 
 def add_settings(parser: argparse.ArgumentParser) -> None:
@@ -104,7 +99,7 @@ def catalogue(args: argparse.Namespace, workspace: Workspace) -> None:
         raise Refusal("Say which treatment to change, with --treatment NAME.")
     workspace.apply(set_catalogue(snapshot, edited).change("Change the catalogue"))
     sheet = catalogue_sheet(edited, snapshot.get(INDICATORS), snapshot.get(PREFERENCES).units)
-    summarise(args, as_text(sheet), asdict(edited))
+    summarise(args, listing(sheet), asdict(edited))
 
 
 def _given(args: argparse.Namespace) -> dict[str, Any]:

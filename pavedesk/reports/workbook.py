@@ -20,6 +20,7 @@ MOST_ROWS = 1_048_000  # Excel's 1,048,576, less room for a title
 INK = "#1f3a5f"
 _WIDEST = 70  # characters; longer text wraps
 _A4 = 9
+_FIRST_DAY = pd.Timestamp("1900-03-01")  # Excel has no dates before 1900, and takes that for a leap year
 _ROWS_PER_REPORT = 1000
 
 
@@ -41,14 +42,18 @@ def check_rows(count: int) -> None:
 def new_workbook(path: Path) -> Iterator[Any]:
     """An XlsxWriter workbook whose rows must be written in order. It replaces `path` only if the block finishes."""
     options = {"constant_memory": True, "strings_to_formulas": False, "strings_to_urls": False}
-    with replacing(path) as scratch, xlsxwriter.Workbook(scratch, options) as book:
-        yield book
+    with replacing(path) as scratch:
+        try:
+            with xlsxwriter.Workbook(scratch, options) as book:
+                yield book
+        except xlsxwriter.exceptions.FileCreateError as wrapped:
+            raise wrapped.args[0] from None  # the OSError, such as a full disk, which `replacing` puts into words
 
 
 def add_sheet(book: Any, sheet: Sheet, progress: Progress = SILENT) -> Any:
     table, columns = sheet.table, sheet.columns or plain_columns(sheet.table)
     check_rows(len(table))
-    page = _page(book, sheet.name)
+    page = add_page(book, sheet.name)
     top = 0
     if sheet.title:
         page.write_string(0, 0, sheet.title, book.add_format({"bold": True, "font_size": 14, "font_color": INK}))
@@ -94,7 +99,7 @@ def add_sheet(book: Any, sheet: Sheet, progress: Progress = SILENT) -> Any:
 
 def add_about(book: Any, about: Mapping[str, str], name: str = "About") -> Any:
     """A sheet of the data, model and settings that made the workbook."""
-    page = _page(book, name)
+    page = add_page(book, name)
     page.set_column(0, 0, 28)
     page.set_column(1, 1, 110)
     for line, (topic, text) in enumerate(about.items()):
@@ -110,7 +115,7 @@ def _height(text: str, width: int) -> int:
     return min(15 * max(math.ceil(1.1 * len(str(text)) / width), 1), 405)
 
 
-def _page(book: Any, name: str) -> Any:
+def add_page(book: Any, name: str) -> Any:
     page = book.add_worksheet(name)
     page.hide_gridlines(2)
     page.set_landscape()
@@ -132,6 +137,8 @@ def _cell_format(values: pd.Series, column: Column) -> dict[str, object]:
 def _cell_values(values: pd.Series, column: Column) -> list[Any]:
     if pd.api.types.is_bool_dtype(values):
         values = values.map(column.text)
+    elif pd.api.types.is_datetime64_any_dtype(values):
+        values = values.astype(object).mask(values < _FIRST_DAY, values.dt.strftime("%Y-%m-%d"))
     elif is_number(values):
         values = (values.astype("float64") * column.factor).round(6).replace([float("inf"), float("-inf")], None)
     return list(values.astype(object).where(values.notna(), None))

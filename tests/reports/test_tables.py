@@ -1,4 +1,6 @@
 import csv
+import errno
+import zipfile
 from pathlib import Path
 
 import numpy as np
@@ -71,3 +73,20 @@ def test_a_file_that_is_open_in_excel_gets_a_plain_message(tmp_path, monkeypatch
 def test_more_rows_than_excel_holds_are_refused(tmp_path):
     with pytest.raises(Refusal, match="limit"):
         write_table(tmp_path / "t.xlsx", Sheet("T", pd.DataFrame({"a": np.zeros(workbook.MOST_ROWS + 1)})), {})
+
+
+def test_a_date_before_excels_first_is_kept_as_text(tmp_path):
+    table = pd.DataFrame({"built": pd.to_datetime(["1890-07-01", "1990-07-01", None])})
+    write_table(tmp_path / "t.xlsx", Sheet("T", table), {})
+    rows = list(openpyxl.load_workbook(tmp_path / "t.xlsx").active.values)
+    assert rows[1:] == [("1890-07-01",), (pd.Timestamp("1990-07-01"),), (None,)]
+
+
+def test_a_disk_that_fills_under_a_workbook_gets_a_plain_message(tmp_path, monkeypatch):
+    def full(*_, **__):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(zipfile.ZipFile, "write", full)
+    with pytest.raises(Refusal, match="No space left"):
+        write_table(tmp_path / "t.xlsx", Sheet("T", pd.DataFrame({"a": [1]})), {})
+    assert not list(tmp_path.iterdir())

@@ -7,6 +7,7 @@ from PySide6.QtGui import QPageSize
 from pavedesk.analysis.wording import counted
 from pavedesk.reports.programme import sheets
 from pavedesk.reports.programme.assumptions import assumptions
+from pavedesk.reports.programme.input_sheets import catalogue_sheet, choice_sheet, effect_sheet
 from pavedesk.reports.programme.pages import Pages
 from pavedesk.reports.programme.pictures import draw_all
 from pavedesk.reports.programme.report import Report, Sketch
@@ -50,13 +51,13 @@ def document(report: Report, sketch: Sketch) -> bytes:
         _add_projects(pages, report)
     if programme.choices:
         pages.heading("The engineer's own decisions", room=40)
-        pages.table(sheets.choice_sheet(programme.choices, catalogue, units))
+        pages.table(choice_sheet(programme.choices, catalogue, units))
 
     pages.heading("Assumptions", room=300)
     pages.definitions(assumptions(report))
     pages.heading("The treatments on offer")
-    pages.table(sheets.catalogue_sheet(catalogue, report.indicators, units))
-    if len((effects := sheets.effect_sheet(programme, report.indicators)).table):
+    pages.table(catalogue_sheet(catalogue, report.indicators, units))
+    if len((effects := effect_sheet(programme, report.indicators)).table):
         pages.heading("What each is taken to do")
         pages.table(effects)
     pages.heading("Data and forecasts")

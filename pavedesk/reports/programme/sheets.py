@@ -1,16 +1,14 @@
 """A programme's tables, the same on screen, in the workbook and in the PDF."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from datetime import date
 
 import pandas as pd
 
-from pavedesk.analysis.programme.catalogue import Catalogue, Treatment
-from pavedesk.analysis.programme.choices import Choice
+from pavedesk.analysis.programme.catalogue import Catalogue
 from pavedesk.analysis.programme.programme import PER, WORKS_COLUMNS, BudgetStudy, Programme
 from pavedesk.analysis.programme.settings import METHODS
-from pavedesk.domain.indicators import Indicator
 from pavedesk.domain.units import UnitSystem, distance_unit
 from pavedesk.reports.columns import Column, filled, place_columns
 from pavedesk.reports.programme.assumptions import made_from
@@ -22,7 +20,7 @@ METHODS_NOTE = (
 )
 
 
-def _money(key: str, heading: str, catalogue: Catalogue) -> Column:
+def money_column(key: str, heading: str, catalogue: Catalogue) -> Column:
     return Column(key, f"{heading} ({catalogue.currency})" if catalogue.currency else heading, 0)
 
 
@@ -61,7 +59,7 @@ def project_sheet(programme: Programme, units: UnitSystem, done: Mapping[str, da
         *_where(table, units),
         _length(units),
         Column("treatment", "Treatment"),
-        _money("cost", "Cost", programme.catalogue),
+        money_column("cost", "Cost", programme.catalogue),
         Column("value", f"Benefit per {PER:,}", _decimals(table["value"])),
         *filled(table, [Column("marks", "Marks")]),
         Column("reason", "Why this, why now, and what a year's delay costs"),
@@ -79,7 +77,7 @@ def section_sheet(programme: Programme, units: UnitSystem) -> Sheet:
         _length(units, 3),
         Column("treatment", "Treatment"),
         Column("treatment_class", "Class"),
-        _money("cost", "Cost", programme.catalogue),
+        money_column("cost", "Cost", programme.catalogue),
         *([Column("old_survey", "Old survey")] if works["old_survey"].any() else []),
     ]
     return Sheet("Sections", works, columns)
@@ -103,7 +101,7 @@ def _outcome(catalogue: Catalogue) -> list[Column]:
         Column("score", "Mean score", 1),
         Column("good", "Good", 1, percent=True),
         Column("poor", "Poor", 1, percent=True),
-        _money("backlog", "Backlog", catalogue),
+        money_column("backlog", "Backlog", catalogue),
     ]
 
 
@@ -116,9 +114,9 @@ def year_sheet(programme: Programme, units: UnitSystem) -> Sheet:
     table, catalogue = _rounded(programme.by_year), programme.catalogue
     columns = [
         Column("year", "Year"),
-        _money("budget", "Budget", catalogue),
-        _money("cost", "Cost", catalogue),
-        *([_money("committed", "Of it, fixed", catalogue)] if table["committed"].sum() else []),
+        money_column("budget", "Budget", catalogue),
+        money_column("cost", "Cost", catalogue),
+        *([money_column("committed", "Of it, fixed", catalogue)] if table["committed"].sum() else []),
         Column("projects", "Projects", 0),
         _length(units, 1),
         *_outcome(catalogue),
@@ -135,7 +133,7 @@ def treatment_sheet(programme: Programme, units: UnitSystem) -> Sheet:
         Column("treatment", "Treatment"),
         Column("projects", "Projects", 0),
         _length(units, 1),
-        _money("cost", "Cost", programme.catalogue),
+        money_column("cost", "Cost", programme.catalogue),
         Column("share", "Share of cost", 1, percent=True),
     ]
     return Sheet("By treatment", table.assign(share=table["cost"] / max(programme.cost, 1)), columns)
@@ -150,8 +148,8 @@ def budget_sheet(study: BudgetStudy, catalogue: Catalogue) -> Sheet:
     table = _rounded(study.budgets).assign(case=study.budgets["share"].map(worded))
     columns = [
         Column("case", "Budget"),
-        _money("budget", "A year", catalogue),
-        _money("cost", "Spent in all", catalogue),
+        money_column("budget", "A year", catalogue),
+        money_column("cost", "Spent in all", catalogue),
         Column("benefit", "Modelled benefit", 0),
     ]
     return Sheet("Other budgets", table, [*columns, *_outcome(catalogue)])
@@ -161,74 +159,10 @@ def method_sheet(study: BudgetStudy, catalogue: Catalogue) -> Sheet:
     table = _rounded(study.methods).assign(method=study.methods["method"].map(METHODS))
     columns = [
         Column("method", "Method"),
-        _money("cost", "Spent in all", catalogue),
+        money_column("cost", "Spent in all", catalogue),
         Column("benefit", "Modelled benefit", 0),
     ]
     return Sheet("Other methods", table, [*columns, *_outcome(catalogue)], notes=[METHODS_NOTE])
-
-
-def trigger_text(treatment: Treatment, indicators: Mapping[str, Indicator], units: UnitSystem) -> str:
-    parts = ["Score {:g} to {:g}".format(*treatment.scores)]
-    for name, (low, high) in treatment.triggers.items():
-        if each := indicators.get(name):
-            parts.append(f"{each.label} {each.text(low, units)} to {each.text(high, units)}")
-    return "; ".join(parts)
-
-
-def catalogue_sheet(catalogue: Catalogue, indicators: Mapping[str, Indicator], units: UnitSystem) -> Sheet:
-    unit, per_metre = distance_unit(units)
-    rows = [
-        {
-            "name": each.name,
-            "class": each.treatment_class,
-            "unit_cost": each.unit_cost / (1000 * per_metre),
-            "for": ", ".join(each.pavement_types) or "all",
-            "trigger": trigger_text(each, indicators, units),
-            "life": each.life,
-            "spacing": each.spacing,
-        }
-        for each in catalogue.treatments
-    ]
-    columns = [
-        Column("name", "Treatment"),
-        Column("class", "Class"),
-        _money("unit_cost", f"A lane-{unit}", catalogue),
-        Column("for", "For"),
-        Column("trigger", "Trigger"),
-        Column("life", "Life (years)"),
-        Column("spacing", "Spacing (years)"),
-    ]
-    return Sheet("Catalogue", pd.DataFrame(rows), columns)
-
-
-def effect_sheet(programme: Programme, indicators: Mapping[str, Indicator]) -> Sheet:
-    rows = [
-        (treatment.name, indicators[name].label if name in indicators else name, each.share, each.life, each.source)
-        for option, treatment in enumerate(programme.catalogue.treatments)
-        for name, response in programme.responses.items()
-        if (each := response.effects[option]).share or each.measured
-    ]
-    columns = [
-        Column("treatment", "Treatment"),
-        Column("indicator", "Indicator"),
-        Column("share", "Wear removed", percent=True),
-        Column("life", "Years gained"),
-        Column("source", "Source"),
-    ]
-    return Sheet("Effects", pd.DataFrame(rows, columns=[column.key for column in columns]), columns)
-
-
-def choice_sheet(choices: Sequence[Choice], catalogue: Catalogue, units: UnitSystem) -> Sheet:
-    rows = [(n, c.place.text(units), c.decision, c.cost, c.note) for n, c in enumerate(choices, 1)]
-    columns = [
-        Column("number", "No."),
-        Column("where", "Where"),
-        Column("decision", "Decision"),
-        _money("cost", "Contract sum", catalogue),
-        Column("note", "Note"),
-    ]
-    table = pd.DataFrame(rows, columns=[column.key for column in columns]).astype({"cost": "float64"})
-    return Sheet("Choices", table, columns)
 
 
 def change_sheet(changes: pd.DataFrame, catalogue: Catalogue, units: UnitSystem) -> Sheet:
@@ -239,7 +173,7 @@ def change_sheet(changes: pd.DataFrame, catalogue: Catalogue, units: UnitSystem)
         _length(units),
         Column("year", "Year"),
         Column("treatment", "Treatment"),
-        _money("cost", "Cost", catalogue),
+        money_column("cost", "Cost", catalogue),
         Column("project_now", "Project now"),
         Column("year_now", "Year now"),
         Column("treatment_now", "Treatment now"),

@@ -9,13 +9,13 @@ from typing import Any
 from pavedesk.domain.progress import Part, Progress, share
 from pavedesk.reports.programme import sheets
 from pavedesk.reports.programme.assumptions import assumptions
+from pavedesk.reports.programme.input_sheets import catalogue_sheet, choice_sheet, effect_sheet
 from pavedesk.reports.programme.report import CHART_SIZE, MAP_SIZE, SHARPNESS, Report, Sketch, pictures
 from pavedesk.reports.programme.summary import cautions, findings, headline
-from pavedesk.reports.workbook import INK, add_about, add_sheet, check_rows, new_workbook
+from pavedesk.reports.workbook import INK, add_about, add_page, add_sheet, check_rows, new_workbook
 
 _COLUMNS, _ROW_PIXELS = 12, 20
 _LINE_CHARACTERS = 125
-_A4 = 9
 
 
 def write_workbook(path: Path, report: Report, sketch: Sketch, progress: Progress) -> None:
@@ -32,9 +32,9 @@ def write_workbook(path: Path, report: Report, sketch: Sketch, progress: Progres
     titled += [
         (sheets.section_sheet(programme, units), "Each project's sections"),
         (sheets.left_out_sheet(programme, units), "Sections that get no works, and why"),
-        (sheets.choice_sheet(programme.choices, catalogue, units), "The engineer's own decisions"),
-        (sheets.catalogue_sheet(catalogue, report.indicators, units), "The treatments on offer"),
-        (sheets.effect_sheet(programme, report.indicators), "What each treatment is taken to do"),
+        (choice_sheet(programme.choices, catalogue, units), "The engineer's own decisions"),
+        (catalogue_sheet(catalogue, report.indicators, units), "The treatments on offer"),
+        (effect_sheet(programme, report.indicators), "What each treatment is taken to do"),
     ]
     tables = [replace(sheet, title=title) for sheet, title in titled if len(sheet.table)]
     check_rows(max(len(sheet.table) for sheet in tables))
@@ -49,11 +49,9 @@ def write_workbook(path: Path, report: Report, sketch: Sketch, progress: Progres
 
 
 def _picture_page(book: Any, name: str) -> Any:
-    page = book.add_worksheet(name)
-    page.hide_gridlines(2)
-    page.set_paper(_A4)
+    page = add_page(book, name)
+    page.set_portrait()
     page.fit_to_pages(1, 1)
-    page.set_footer("&LPaveDesk&RPage &P of &N")
     # One wide column would be cut off in print, and not scaled to the page.
     page.set_column_pixels(0, _COLUMNS - 1, max(2 * CHART_SIZE[0], MAP_SIZE[0]) // _COLUMNS + 1)
     return page

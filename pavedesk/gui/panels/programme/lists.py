@@ -15,7 +15,7 @@ from pavedesk.gui.widgets.chart import Chart
 from pavedesk.gui.widgets.layout import boxed, column, split
 from pavedesk.gui.widgets.table import Table
 from pavedesk.gui.widgets.text import fill, label, row
-from pavedesk.reports.programme.sheets import choice_sheet
+from pavedesk.reports.programme.input_sheets import choice_sheet
 from pavedesk.workspace.programme.inputs import CATALOGUE, CHOICES, remove_choices
 from pavedesk.workspace.programme.plans import project_places
 from pavedesk.workspace.slots import LIMITS, NETWORK

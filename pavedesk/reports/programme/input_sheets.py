@@ -1,0 +1,78 @@
+"""What a programme was given, as tables: the catalogue, its effects, and the engineer's choices."""
+
+from collections.abc import Mapping, Sequence
+
+import pandas as pd
+
+from pavedesk.analysis.programme.catalogue import Catalogue, Treatment
+from pavedesk.analysis.programme.choices import Choice
+from pavedesk.analysis.programme.programme import Programme
+from pavedesk.domain.indicators import Indicator
+from pavedesk.domain.units import UnitSystem, distance_unit
+from pavedesk.reports.columns import Column
+from pavedesk.reports.programme.sheets import money_column
+from pavedesk.reports.workbook import Sheet
+
+
+def trigger_text(treatment: Treatment, indicators: Mapping[str, Indicator], units: UnitSystem) -> str:
+    parts = ["Score {:g} to {:g}".format(*treatment.scores)]
+    for name, (low, high) in treatment.triggers.items():
+        if each := indicators.get(name):
+            parts.append(f"{each.label} {each.text(low, units)} to {each.text(high, units)}")
+    return "; ".join(parts)
+
+
+def catalogue_sheet(catalogue: Catalogue, indicators: Mapping[str, Indicator], units: UnitSystem) -> Sheet:
+    unit, per_metre = distance_unit(units)
+    rows = [
+        {
+            "name": each.name,
+            "class": each.treatment_class,
+            "unit_cost": each.unit_cost / (1000 * per_metre),
+            "for": ", ".join(each.pavement_types) or "all",
+            "trigger": trigger_text(each, indicators, units),
+            "life": each.life,
+            "spacing": each.spacing,
+        }
+        for each in catalogue.treatments
+    ]
+    columns = [
+        Column("name", "Treatment"),
+        Column("class", "Class"),
+        money_column("unit_cost", f"A lane-{unit}", catalogue),
+        Column("for", "For"),
+        Column("trigger", "Trigger"),
+        Column("life", "Life (years)"),
+        Column("spacing", "Spacing (years)"),
+    ]
+    return Sheet("Catalogue", pd.DataFrame(rows), columns)
+
+
+def effect_sheet(programme: Programme, indicators: Mapping[str, Indicator]) -> Sheet:
+    rows = [
+        (treatment.name, indicators[name].label if name in indicators else name, each.share, each.life, each.source)
+        for option, treatment in enumerate(programme.catalogue.treatments)
+        for name, response in programme.responses.items()
+        if (each := response.effects[option]).share or each.measured
+    ]
+    columns = [
+        Column("treatment", "Treatment"),
+        Column("indicator", "Indicator"),
+        Column("share", "Wear removed", percent=True),
+        Column("life", "Years gained"),
+        Column("source", "Source"),
+    ]
+    return Sheet("Effects", pd.DataFrame(rows, columns=[column.key for column in columns]), columns)
+
+
+def choice_sheet(choices: Sequence[Choice], catalogue: Catalogue, units: UnitSystem) -> Sheet:
+    rows = [(n, c.place.text(units), c.decision, c.cost, c.note) for n, c in enumerate(choices, 1)]
+    columns = [
+        Column("number", "No."),
+        Column("where", "Where"),
+        Column("decision", "Decision"),
+        money_column("cost", "Contract sum", catalogue),
+        Column("note", "Note"),
+    ]
+    table = pd.DataFrame(rows, columns=[column.key for column in columns]).astype({"cost": "float64"})
+    return Sheet("Choices", table, columns)
