@@ -13,7 +13,8 @@ from pavedesk.analysis.scenarios.roads import start_of
 from pavedesk.analysis.scenarios.scenario import USUAL_YEARS, Scenario, Treatment
 from pavedesk.cli.console import add_project, assignment, progress_bar, summarise
 from pavedesk.cli.outlook import add_limits, limits_of
-from pavedesk.cli.scenario_network import add_settings, description, printed, settings_of, validation_report
+from pavedesk.cli.scenario_network import add_settings, description, settings_of, validation_report
+from pavedesk.cli.sheets import table_text
 from pavedesk.domain.errors import Refusal
 from pavedesk.domain.network import Network
 from pavedesk.models.bayes.network import BayesNet
@@ -140,10 +141,10 @@ def _report(net: BayesNet, answers: dict[str, Answer]) -> tuple[str, dict[str, o
     sheets = [scenario_sheet(net, title, each, "metric") for title, each in answers.items()]
     lines = [line for sheet in sheets for line in ("", sheet.title, *(textwrap.fill(n, 100) for n in sheet.notes))]
     if len(sheets) == 1:
-        table = printed(sheets[0], sheets[0].columns[:3])
+        table = table_text(sheets[0].table, sheets[0].columns[:3])
     else:
         comparison = comparison_sheet(net, answers, "metric")
-        table = printed(comparison, comparison.columns[:-1])
+        table = table_text(comparison.table, comparison.columns[:-1])
     figures = {
         title: {
             "roads": len(each.roads),

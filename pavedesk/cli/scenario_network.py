@@ -2,19 +2,16 @@
 
 import argparse
 import math
-from collections.abc import Sequence
 from dataclasses import replace
 
 from pavedesk.analysis.scenarios.validation import Validation
 from pavedesk.cli.console import assignment
-from pavedesk.cli.sheets import table_text
+from pavedesk.cli.sheets import listing
 from pavedesk.domain.errors import Refusal
 from pavedesk.models.bayes.network import BayesNet
 from pavedesk.models.bayes.settings import DISCRETISERS, LOWEST_MDL, STRUCTURES, Opinion, Settings
 from pavedesk.models.bayes.variables import CHANGE, GAP, named
-from pavedesk.reports.columns import Column
 from pavedesk.reports.scenarios import classes_sheet, confusion_sheet, effects_sheet, methods_sheet, structures_sheet
-from pavedesk.reports.workbook import Sheet
 from pavedesk.workspace.scenarios import offered_variables, scenarios, settings_slot
 from pavedesk.workspace.snapshot import Snapshot
 
@@ -22,7 +19,9 @@ _LINK_RULES = {"require": "required", "forbid": "forbidden", "free": "free"}
 
 
 def add_settings(parser: argparse.ArgumentParser) -> None:
-    group = parser.add_argument_group("the network", "Settings are kept in the project, for this indicator.")
+    group = parser.add_argument_group(
+        "the network", "Kept in the project, for this indicator's scenarios. No forecast uses them."
+    )
     group.add_argument("--describe", action="store_true", help="print its variables, states, structures and effects")
     group.add_argument("--validate", action="store_true", help="test it on held-out sites and on later years")
     group.add_argument("--reset", action="store_true", help="begin from the default settings")
@@ -70,17 +69,13 @@ def settings_of(args: argparse.Namespace, snapshot: Snapshot, indicator: str) ->
     return settings
 
 
-def printed(sheet: Sheet, columns: Sequence[Column] = ()) -> str:
-    return table_text(sheet.table, columns or sheet.columns)
-
-
 def description(snapshot: Snapshot, net: BayesNet) -> tuple[str, dict[str, object]]:
     states = {each.name: each.state_names()[:-1] for each in net.variables if each.name != GAP}
     sheets = [structures_sheet(net), classes_sheet(net, "metric"), effects_sheet(net)]
     parts = [
         "\n".join(f"{name}: {'; '.join(names)}" for name, names in states.items()),
         "Arcs: " + ", ".join(f"{parent} > {child}" for parent, child in net.structure.arcs),
-        *map(printed, sheets),
+        *map(listing, sheets),
         "Scenarios: " + "; ".join(scenarios(snapshot)),
     ]
     tables = {sheet.name.lower(): sheet.table.to_dict("records") for sheet in sheets}
@@ -97,8 +92,8 @@ def validation_report(validation: Validation) -> tuple[str, dict[str, object]]:
         if check is None:
             parts.append(f"{title}: the project has too few for this test.")
             continue
-        parts.append(f"{title}: {check.cases:,} cases, {check.how}\n{printed(methods_sheet(check))}")
-        parts.append(f"Measured class by the class foretold:\n{printed(confusion_sheet(check, 'metric'))}")
+        parts.append(f"{title}: {check.cases:,} cases, {check.how}\n{listing(methods_sheet(check))}")
+        parts.append(f"Measured class by the class foretold:\n{listing(confusion_sheet(check, 'metric'))}")
         tables = {name: getattr(check, name).to_dict("records") for name in ("methods", "classes", "roc")}
         figures[key] = {"cases": check.cases, "how": check.how, "confusion": check.confusion.tolist(), **tables}
     return "\n\n".join(parts), {"validation": figures}

@@ -14,13 +14,13 @@ from pavedesk.cli.sheets import table_text
 from pavedesk.domain.errors import Refusal
 from pavedesk.domain.progress import Progress
 from pavedesk.models.rutting_formula import parse_layers
+from pavedesk.reports.table_study import export_table_study, score_sheet
 from pavedesk.reports.tables import format_of
 from pavedesk.workspace.project import Workspace
 from pavedesk.workspace.slots import NETWORK, PREFERENCES
 from pavedesk.workspace.studies_files import file_observations, project_observations
 from pavedesk.workspace.studies_formula import calibrate, formula_recipe, layer_ruts
 from pavedesk.workspace.studies_history import export_history_study, history_sheet, history_slot, run_history_study
-from pavedesk.workspace.studies_table import export_table_study, score_sheet
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

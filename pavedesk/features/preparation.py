@@ -40,7 +40,9 @@ class Preparation:
 
 def prepare(table: pd.DataFrame, target: np.ndarray, steps: Steps, seed: int = 0) -> tuple[Preparation, np.ndarray]:
     """The preparation, and the rows to learn from."""
-    rows = np.flatnonzero(~outlying(table.drop(columns=list(steps.classes)), target) | (not steps.drop_outliers))
+    rows = np.arange(len(table))
+    if steps.drop_outliers:
+        rows = rows[~outlying(table.drop(columns=list(steps.classes)), target)]
     coder, source = _fitted_coder(table.iloc[rows], steps)
     matrix, target = coder.transform(table.iloc[rows]), target[rows]
     importance, p_value = np.full((2, len(source)), np.nan)

@@ -7,12 +7,12 @@ import pandas as pd
 
 from pavedesk.analysis.programme.condition import network_condition
 from pavedesk.analysis.programme.evidence import evidence_for
+from pavedesk.analysis.programme.left_out import why_not
 from pavedesk.analysis.programme.menu import Menu
 from pavedesk.analysis.programme.optimal import optimal
 from pavedesk.analysis.programme.problem import Problem
 from pavedesk.analysis.programme.programme import Gaps, Programme
 from pavedesk.analysis.programme.projects import ranked
-from pavedesk.analysis.programme.reasons import why_not
 from pavedesk.analysis.programme.rules import benefit_cost, worst_first
 from pavedesk.analysis.programme.strategies import menu_of
 from pavedesk.domain.errors import Refusal

@@ -16,8 +16,8 @@ from pavedesk.gui.widgets.layout import boxed, column, split
 from pavedesk.gui.widgets.table import Table
 from pavedesk.gui.widgets.text import fill, label, row
 from pavedesk.models.registry import MODELS
+from pavedesk.reports.table_study import export_table_study, score_sheet, screening_sheet, statistics_sheet
 from pavedesk.reports.tables import TABLE_FORMATS
-from pavedesk.workspace.studies_table import export_table_study, score_sheet, screening_sheet, statistics_sheet
 
 _INVITATION = (
     "Compare five regressors on any table of repeated measurements, such as a test track's.\n\n"
