@@ -7,7 +7,7 @@ from pavedesk.cli.places import add_place, distance, places_named, rows_named
 from pavedesk.cli.sheets import listing
 from pavedesk.domain.errors import Refusal
 from pavedesk.domain.progress import Progress
-from pavedesk.workspace import works
+from pavedesk.workspace import edits
 from pavedesk.workspace.data import EDITS
 from pavedesk.workspace.project import Workspace
 from pavedesk.workspace.slots import NETWORK
@@ -38,14 +38,14 @@ def run(args: argparse.Namespace) -> None:
 
 def _change(args: argparse.Namespace, draft: Snapshot, progress: Progress) -> Change:
     if args.take_back:
-        return works.take_back(draft, [number - 1 for number in args.take_back], progress).change("Take back edits")
+        return edits.take_back(draft, [number - 1 for number in args.take_back], progress).change("Take back edits")
     if args.exclude_flagged:
-        known = works.flags_of(draft)
+        known = edits.flags_of(draft)
         flags = [flag for flag in known if args.exclude_flagged.casefold() in ("all", flag.casefold())]
         if not flags:
             raise Refusal(f"No row is flagged '{args.exclude_flagged}'. The flags: {', '.join(known) or 'none'}.")
         flags += draft.get(EDITS).dropped_flags
-        return works.drop_flagged(draft, flags, progress).change("Leave out flagged rows")
+        return edits.drop_flagged(draft, flags, progress).change("Leave out flagged rows")
     if args.exclude:
         if args.date is None:
             raise Refusal("Say which survey with --date, and where with --section or --route.")
@@ -54,10 +54,10 @@ def _change(args: argparse.Namespace, draft: Snapshot, progress: Progress) -> Ch
             network.readings if args.exclude == "all" else network.readings_of(network.indicator(args.exclude).name)
         )
         readings = rows_named(args, network, readings, "date")
-        return works.exclude_readings(draft, readings, args.note, progress).change("Leave out readings")
+        return edits.exclude_readings(draft, readings, args.note, progress).change("Leave out readings")
     if args.shift is not None:
         if not isinstance(args.date, int) or args.section or args.from_m is not None:
             raise Refusal("A shift moves one year's survey of a whole road. Give its --route, and the year as --date.")
         road: dict[str, str] = next(iter(places_named(args).to_dict("records")), {})
-        return works.shift_survey(draft, road, args.date, args.shift, progress).change("Shift a survey")
+        return edits.shift_survey(draft, road, args.date, args.shift, progress).change("Shift a survey")
     return draft.change("")

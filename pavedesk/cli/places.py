@@ -11,7 +11,7 @@ from pavedesk.domain.errors import Refusal
 from pavedesk.domain.network import Network
 from pavedesk.domain.units import CONVERSIONS
 from pavedesk.importing.reading.headers import unit_named
-from pavedesk.workspace.works import sections_at
+from pavedesk.workspace.edits import sections_at
 
 
 def distance(text: str) -> float:

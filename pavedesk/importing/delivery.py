@@ -8,8 +8,14 @@ import pandas as pd
 
 from pavedesk.domain.network import Schema, conform
 
-# "drivers" is traffic, climate and any other table of yearly values.
 Kind = Literal["sections", "surveys", "treatments", "drivers"]
+KINDS = {
+    "sections": "Sections",
+    "surveys": "Survey readings",
+    "treatments": "Works",
+    "drivers": "Traffic, climate or other yearly values",
+}
+
 
 # The columns that place a row. With none of them, it holds for the whole network.
 PLACING = ("section_id", "route", "direction", "lane", "from_m", "to_m", "district", "station")

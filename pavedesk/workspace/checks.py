@@ -17,12 +17,13 @@ from pavedesk.importing.checks import file_rows, histories
 from pavedesk.importing.checks.findings import Found, Subject, rows_text
 from pavedesk.reports.columns import Column, filled, place_columns
 from pavedesk.reports.workbook import Sheet
-from pavedesk.workspace.data import IMPORTS, alignment
+from pavedesk.workspace.data import CARRIED_OVER, IMPORTS, alignment
 from pavedesk.workspace.slots import NETWORK, PREFERENCES
 from pavedesk.workspace.snapshot import Snapshot
 
 # The ones that can mislead a forecast most come first.
 CHECKS: dict[str, Callable[[Subject], Found]] = {
+    "Carried over": histories.copies,
     "Survey offset": histories.offsets,
     "Chainage shift": histories.shifts,
     "Unknown id": file_rows.unlisted_ids,
@@ -51,7 +52,7 @@ def run_checks(snapshot: Snapshot, progress: Progress) -> Checked:
     if not imports:
         raise Refusal("There is nothing to check yet. Import a survey file first.")
     network = snapshot.get(NETWORK)
-    subject = Subject(alignment(snapshot), network, snapshot.get(PREFERENCES).units)
+    subject = Subject(alignment(snapshot), network, snapshot.get(CARRIED_OVER), snapshot.get(PREFERENCES).units)
     tables, evidences, counts = list[pd.DataFrame](), [], {}
     for done, (name, check) in enumerate(CHECKS.items()):
         progress.report(done / len(CHECKS), f"Checking: {name.lower()}")
@@ -75,6 +76,8 @@ def cautions(snapshot: Snapshot) -> list[str]:
         return []
     others = {at: snapshot.get(each.slot) for at, each in enumerate(imports) if each.kind != "surveys"}
     lines, locator = [], Locator(network.sections)
+    if count := len(snapshot.get(CARRIED_OVER)):
+        lines.append(f"Readings that only repeat the survey before, and do not count: {count:,}.")
     listed = source_rows([each.rows for each in others.values() if each.kind == "sections"])["section_id"]
     ids = network.sections.get(AGENCY_ID, network.sections["section_id"])
     if (listed != "").any() and (count := int((~ids.isin(listed) & ~is_derived(network.sections)).sum())):

@@ -10,9 +10,11 @@ import numpy as np
 import pandas as pd
 
 from pavedesk.domain.errors import Refusal
+from pavedesk.domain.network import READINGS, conform
 from pavedesk.domain.progress import Part, Progress
 from pavedesk.features.inferred_works import with_inferred_works
 from pavedesk.importing.aligning.alignment import Alignment, Source
+from pavedesk.importing.aligning.copies import carried_over
 from pavedesk.importing.aligning.corrections import corrects
 from pavedesk.importing.aligning.edits import Edits
 from pavedesk.importing.aligning.sectioning import Sectioning
@@ -49,6 +51,8 @@ class Imported:
 IMPORTS: Slot[tuple[Imported, ...]] = Slot("imports", tuple[Imported, ...], tuple)
 SECTIONING = Slot("sectioning", Sectioning, Sectioning)
 EDITS = Slot("edits", Edits, cache(Edits))
+# Readings that only repeat the survey before. They are derived with the network, and are not among its own.
+CARRIED_OVER = Slot("carried-over", pd.DataFrame, cache(lambda: conform(pd.DataFrame(), READINGS)))
 
 
 def deliveries(snapshot: Snapshot) -> list[Delivery]:
@@ -65,6 +69,11 @@ def rebuild(draft: Snapshot, progress: Progress) -> Snapshot:
     """Derive the network afresh from the kept deliveries, the sectioning and the engineer's edits."""
     network = alignment(draft).network(Part(progress, 0, 0.75))
     network = dataclasses.replace(network, indicators=draft.get(INDICATORS), restores=draft.get(RESTORES))
+    if (copied := carried_over(network)).any():
+        draft = draft.put(CARRIED_OVER, network.readings[copied].reset_index(drop=True))
+        network = dataclasses.replace(network, readings=network.readings[~copied])
+    else:
+        draft = draft.drop(CARRIED_OVER)
     network = with_inferred_works(network, Part(progress, 0.75, 0.9))
     progress.report(0.9, "Saving")
     return draft.put(NETWORK, network, made_from=[IMPORTS, SECTIONING, EDITS, INDICATORS, RESTORES])
@@ -143,6 +152,7 @@ def summary(snapshot: Snapshot) -> dict[str, int]:
     return {
         "sections": len(network.sections),
         "readings": len(network.readings),
+        "carried_over": len(snapshot.get(CARRIED_OVER)),
         "recorded_works": int((works["source"] == "recorded").sum()),
         "inferred_works": int((works["source"] == "inferred").sum()),
         "rejected": sum(imported.rejected for imported in snapshot.get(IMPORTS)),

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from pavedesk.domain.errors import Refusal
 from pavedesk.domain.progress import Part, Progress, share
-from pavedesk.importing.delivery import Delivery
+from pavedesk.importing.delivery import KINDS, Delivery
 from pavedesk.importing.reading.choices import Choices
 from pavedesk.importing.reading.files import (
     MAP_LAYERS,
@@ -25,13 +25,6 @@ from pavedesk.workspace.data import summary
 from pavedesk.workspace.profiles import PROFILES, matching_profile, profile_name, with_profile
 from pavedesk.workspace.slots import INDICATORS
 from pavedesk.workspace.snapshot import Snapshot
-
-KINDS = {
-    "sections": "Sections",
-    "surveys": "Survey readings",
-    "treatments": "Works",
-    "drivers": "Traffic, climate or other yearly values",
-}
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,17 +11,16 @@ from pavedesk.domain.progress import Progress
 from pavedesk.domain.treatments import TREATMENT_CLASSES
 from pavedesk.domain.units import UnitSystem, distance_unit, shown_unit
 from pavedesk.importing.aligning.sources import stacked
-from pavedesk.importing.delivery import REJECTED
+from pavedesk.importing.delivery import KINDS, REJECTED
 from pavedesk.reports.columns import Column, filled, is_number, place_columns
 from pavedesk.reports.tables import write_table
 from pavedesk.reports.workbook import Sheet
-from pavedesk.workspace.data import IMPORTS
+from pavedesk.workspace.data import CARRIED_OVER, IMPORTS
+from pavedesk.workspace.edits import edit_list
 from pavedesk.workspace.provenance import SYNTHETIC
 from pavedesk.workspace.slots import NETWORK, PREFERENCES
 from pavedesk.workspace.snapshot import Snapshot
-from pavedesk.workspace.works import edit_list, work_types
-
-KINDS = {"surveys": "Surveys", "sections": "Sections", "treatments": "Works", "drivers": "Traffic and climate"}
+from pavedesk.workspace.works import work_types
 
 _PLACE = ["section_id", "route", "direction", "from_m", "to_m"]
 
@@ -33,19 +32,22 @@ def placed(table: pd.DataFrame, network: Network) -> pd.DataFrame:
 
 
 def readings_sheet(snapshot: Snapshot) -> Sheet:
-    network = snapshot.get(NETWORK)
-    table = placed(network.readings.sort_values(["section", "date"], kind="stable"), network)
+    """With those that were carried over, marked so."""
+    network, copies = snapshot.get(NETWORK), snapshot.get(CARRIED_OVER)
+    readings = network.readings
+    if len(copies):
+        readings = stacked([readings.assign(note=""), copies.assign(note="carried over")]).sort_values("indicator")
+    table = placed(readings.sort_values(["section", "date"], kind="stable"), network)
     units = {name: indicator.unit for name, indicator in network.indicators.items()}
     table = table.assign(unit=table["indicator"].map(units), coverage=table["coverage"].astype(float).round(3))
     columns = [
         *place_columns(network.sections, snapshot.get(PREFERENCES).units),
         *(Column("date", "Date"), Column("indicator", "Indicator"), Column("value", "Value", 3)),
         *(Column("unit", "Unit"), Column("coverage", "Covered", percent=True)),
-        *filled(table, [Column("vehicle", "Vehicle")]),
+        *filled(table, [Column("vehicle", "Vehicle"), Column("note", "Note")]),
     ]
-    return Sheet(
-        "Readings", table[[*_PLACE, "date", "indicator", "value", "unit", "lane", "coverage", "vehicle"]], columns
-    )
+    names = [*_PLACE, "date", "indicator", "value", "unit", "lane", "coverage", "vehicle", "note"]
+    return Sheet("Readings", table.filter(names), columns)
 
 
 def sections_sheet(snapshot: Snapshot) -> Sheet:
@@ -204,10 +206,7 @@ def export_sheet(snapshot: Snapshot, sheet: Sheet, path: Path, progress: Progres
 
 def _attribute_columns(table: pd.DataFrame) -> list[Column]:
     def decimals(values: pd.Series) -> int | None:
-        return (
-            2
-            if is_number(values) and (values.head(1000).dropna().round(2) != values.head(1000).dropna()).any()
-            else None
-        )
+        top = values.head(1000).dropna()
+        return 2 if is_number(top) and (top.round(2) != top).any() else None
 
     return [Column(name, (DRIVERS | LAYERS).get(name, name), decimals(table[name])) for name in table]

@@ -4,11 +4,12 @@ import pytest
 
 from pavedesk.domain.progress import SILENT
 from pavedesk.workspace.checks import cautions, rows_of, run_checks
-from pavedesk.workspace.works import shift_survey
+from pavedesk.workspace.edits import shift_survey
 from tests.deliveries import changed, delivery_of, imported, survey_of
 
 HEAD = "route,from_m,to_m,date,iri;"
 PROFILE = np.random.default_rng(0).lognormal(0.6, 0.3, 200)
+GRADES = np.tile([1, 2, 3, 4], 50)
 
 
 def noisy(seed, factor=1.0):
@@ -62,7 +63,8 @@ def test_clean_surveys_have_no_findings(workspace):
         ),
         ([survey_of(noisy(1), 2021), survey_of(noisy(2, 0.75), 2022)], "Survey offset", "2-201", "25% better"),
         ([survey_of(noisy(1), 2021), survey_of(noisy(2, 1.4), 2022)], "Survey offset", "2-201", "worse"),
-        ([survey_of(PROFILE, 2021), survey_of(PROFILE, 2022)], "Survey offset", "2-201", "Copied"),
+        ([survey_of(PROFILE, 2021), survey_of(PROFILE, 2022)], "Carried over", "2-201", "200 sections"),
+        ([survey_of(GRADES, 2021), survey_of(GRADES, 2022)], "Survey offset", "2-201", "Copied"),
     ],
 )
 def test_each_finding_leads_to_its_rows(workspace, deliveries, check, rows, words):

@@ -9,7 +9,7 @@ import pytest
 from pavedesk.domain.errors import Refusal
 from pavedesk.domain.progress import SILENT
 from pavedesk.importing.aligning.sectioning import Sectioning
-from pavedesk.workspace import works
+from pavedesk.workspace import edits, works
 from pavedesk.workspace.sectioning import in_words, sections_of_file, set_sectioning, uniform_sections
 from tests.deliveries import changed, delivery_of, imported, listed, survey_of
 
@@ -37,7 +37,7 @@ def test_typed_works_explain_an_improvement_until_they_are_taken_back(workspace,
         listed(network, "works", "source", "treatment_class", "note") == [("recorded", "major", "From the diary")] * 2
     )
     assert works.works_by_stretch(network)[0][["from_m", "to_m", "sections"]].values.tolist() == [[0, 200, 2]]
-    assert set(changed(workspace, works.take_back, [0]).works.source) == {"inferred"}
+    assert set(changed(workspace, edits.take_back, [0]).works.source) == {"inferred"}
 
 
 def test_works_typed_on_a_grid_section_hang_on_its_chainage(workspace, repaired):
@@ -63,20 +63,20 @@ def test_works_that_cannot_be(workspace, repaired, place, day, text, message):
 
 def test_an_excluded_reading_stays_out_of_a_longer_section(workspace):
     network = imported(workspace, survey_of([9, 2], 2022, rut=[3, 5]))
-    network = changed(workspace, works.exclude_readings, network.readings.iloc[:1], "Level crossing")
+    network = changed(workspace, edits.exclude_readings, network.readings.iloc[:1], "Level crossing")
     assert network.readings.value.tolist() == [2, 3, 5]
     assert changed(workspace, set_sectioning, Sectioning("grid", 200)).readings.value.tolist() == [2, 4]
-    assert works.edit_list(workspace.snapshot).note.tolist() == ["Level crossing"]
+    assert edits.edit_list(workspace.snapshot).note.tolist() == ["Level crossing"]
 
 
 def test_an_exclusion_by_id(workspace):
     network = imported(workspace, "section_id,date,iri;S,2021-05-01,1;S,2022-05-01,9")
-    assert changed(workspace, works.exclude_readings, network.readings.iloc[1:], "").readings.value.tolist() == [1]
+    assert changed(workspace, edits.exclude_readings, network.readings.iloc[1:], "").readings.value.tolist() == [1]
 
 
 def test_flagged_rows_count_until_they_are_left_out(workspace):
     assert imported(workspace, survey_of([1, 1, 1, 5], 2022, 25, flag=["", "", "", "bridge"])).readings.value[0] == 2
-    assert changed(workspace, works.drop_flagged, ["bridge"]).readings.value[0] == 1
+    assert changed(workspace, edits.drop_flagged, ["bridge"]).readings.value[0] == 1
 
 
 def test_a_work_type_is_corrected_once(workspace, repaired):

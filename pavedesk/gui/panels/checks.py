@@ -17,7 +17,7 @@ from pavedesk.gui.widgets.table import Table
 from pavedesk.gui.widgets.text import caption, fill, label, row
 from pavedesk.reports.tables import TABLE_FORMATS
 from pavedesk.reports.workbook import Sheet
-from pavedesk.workspace import works
+from pavedesk.workspace import edits
 from pavedesk.workspace.checks import Checked, findings_sheet, headline, rows_of, run_checks
 from pavedesk.workspace.data import EDITS
 from pavedesk.workspace.slots import NETWORK
@@ -116,7 +116,7 @@ class ChecksPanel(Panel[View]):
         elif check == "Flagged rows":
             dropped, flags = set(self.session.snapshot.get(EDITS).dropped_flags), set(chosen["flag"])
             wanted = sorted(dropped - flags if focused["flag"].iat[0] in dropped else dropped | flags)
-            self.session.run("Change flagged rows", lambda draft, progress: works.drop_flagged(draft, wanted, progress))
+            self.session.run("Change flagged rows", lambda draft, progress: edits.drop_flagged(draft, wanted, progress))
         elif check == "Chainage shift":
             slide = focused.iloc[0]
             move = slide.to_dict(), int(slide["year"]), float(slide["shift_m"])
@@ -124,7 +124,7 @@ class ChecksPanel(Panel[View]):
                 self.session,
                 view.version,
                 "Shift a survey",
-                lambda draft, progress: works.shift_survey(draft, *move, progress),
+                lambda draft, progress: edits.shift_survey(draft, *move, progress),
             )
         else:
             self.session.panel_wanted.emit("works")
@@ -136,7 +136,7 @@ class ChecksPanel(Panel[View]):
                 self.session,
                 view.version,
                 "Leave out readings",
-                lambda draft, progress: works.exclude_readings(draft, spikes, note, progress),
+                lambda draft, progress: edits.exclude_readings(draft, spikes, note, progress),
             )
 
     def _export(self) -> None:

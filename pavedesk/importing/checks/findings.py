@@ -83,6 +83,7 @@ class Subject:
 
     alignment: Alignment
     network: Network
+    carried_over: pd.DataFrame  # readings that were set aside as copies
     units: UnitSystem
 
     @cached_property

@@ -1,4 +1,4 @@
-"""Checks of one survey against the others: spikes, a whole survey that is offset or copied, a chainage shift."""
+"""Checks of one survey against the others: spikes, copies, a whole survey that is offset, a chainage shift."""
 
 import numpy as np
 import pandas as pd
@@ -51,6 +51,24 @@ def spikes(subject: Subject) -> Found:
         return rows[(earlier == 0) | earlier.between(0, 45) & rows["from_m"].notna()]
 
     return found(stacked(tables), text, evidence)
+
+
+def copies(subject: Subject) -> Found:
+    network, copied = subject.network, subject.carried_over
+    copied = copied.assign(indicator=copied["indicator"].astype("str"), year=copied["date"].dt.year)
+
+    def text(survey: pd.Series) -> str:
+        return (
+            f"{network.indicators[survey['indicator']].label} in {survey['year']} is exactly as before on "
+            f"{survey['size']:,} sections, far more than by chance. They count as not surveyed that year."
+        )
+
+    def evidence(listed: pd.DataFrame) -> pd.DataFrame:
+        pairs = subject.pieces.merge(copied.merge(listed[["indicator", "year", "finding"]]), on="section")
+        rows = subject.surveys.iloc[pairs["at"]].assign(finding=pairs["finding"].array)
+        return rows[rows["year"] == pairs["year"].to_numpy()]
+
+    return found(copied.groupby(["indicator", "year"], as_index=False).size(), text, evidence)
 
 
 def offsets(subject: Subject) -> Found:

@@ -13,12 +13,13 @@ from pavedesk.analysis.programme.programme import BudgetStudy, Programme
 from pavedesk.domain.dates import midyear
 from pavedesk.domain.errors import Refusal
 from pavedesk.domain.progress import SILENT, Progress, share
+from pavedesk.workspace.edits import places_of
 from pavedesk.workspace.programme.inputs import CHOICES, remove_choices
 from pavedesk.workspace.programme.plans import STUDY, current_programme, project_works, study
 from pavedesk.workspace.provenance import about
 from pavedesk.workspace.slots import LIMITS, NETWORK
 from pavedesk.workspace.snapshot import Slot, Snapshot
-from pavedesk.workspace.works import add_works, places_of
+from pavedesk.workspace.works import add_works
 
 
 @dataclass(frozen=True, eq=False)

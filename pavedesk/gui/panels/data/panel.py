@@ -22,10 +22,10 @@ from pavedesk.reports.workbook import Sheet
 from pavedesk.workspace import tables
 from pavedesk.workspace.checks import cautions
 from pavedesk.workspace.data import remove_imports, summary
+from pavedesk.workspace.edits import exclude_readings
 from pavedesk.workspace.sectioning import in_words
 from pavedesk.workspace.slots import NETWORK, PREFERENCES
 from pavedesk.workspace.snapshot import Snapshot
-from pavedesk.workspace.works import exclude_readings
 
 _EXPORTS = {
     "surveys": "readings",

@@ -22,7 +22,8 @@ from pavedesk.gui.session import Session
 from pavedesk.gui.widgets.text import Banner, fill, row
 from pavedesk.importing.aligning.roads import numbered, road_names
 from pavedesk.importing.aligning.treatment_classes import proposed_class
-from pavedesk.workspace.works import add_works, places_of
+from pavedesk.workspace.edits import places_of
+from pavedesk.workspace.works import add_works
 
 
 class AddWorksDialog(QDialog):

@@ -19,7 +19,7 @@ from pavedesk.gui.widgets.road_chart import RoadChart
 from pavedesk.gui.widgets.table import Table
 from pavedesk.gui.widgets.text import fill, label, row
 from pavedesk.reports.workbook import Sheet
-from pavedesk.workspace import works
+from pavedesk.workspace import edits, works
 from pavedesk.workspace.slots import NETWORK
 from pavedesk.workspace.snapshot import Snapshot
 from pavedesk.workspace.tables import edits_sheet, stretches_sheet, work_types_sheet
@@ -167,5 +167,5 @@ class WorksPanel(Panel[View]):
                 self.session,
                 view.version,
                 "Take back edits",
-                lambda draft, progress: works.take_back(draft, positions, progress),
+                lambda draft, progress: edits.take_back(draft, positions, progress),
             )

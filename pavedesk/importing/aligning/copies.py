@@ -1,0 +1,55 @@
+"""Readings that a vendor carried over from the survey before, for sections that were not surveyed again.
+
+Counted as readings, they would show roads that do not wear. No single one can be told from a true reading that is equal
+by chance, so each year's survey is judged as a whole: by chance, no change is about as common as the next commonest
+change. A year is judged by itself and the readings before it, so no backtest learns anything from later.
+"""
+
+from itertools import pairwise
+
+import numpy as np
+
+from pavedesk.domain.dates import calendar_years
+from pavedesk.domain.indicators import Indicator
+from pavedesk.domain.network import Network
+from pavedesk.importing.aligning import axis
+
+_LEAST = 20  # unchanged readings in a year
+_BEYOND_CHANCE = 4  # times the commonest change
+# Where one change makes up more of all changes than this, the readings are too coarse to show a year's wear.
+_COARSE = 0.2
+# A value that more of a survey has than this is a grade or a floor, at which a road may well stay.
+_COMMON = 0.05
+_SAMPLE = 10_000
+
+
+def carried_over(network: Network) -> np.ndarray:
+    """For each of the network's readings, whether it is taken for a copy of the one before."""
+    readings = network.readings
+    section, value, date = (readings[name].to_numpy() for name in ("section", "value", "date"))
+    kind, names = readings["indicator"].cat.codes.to_numpy(), readings["indicator"].cat.categories
+    copied = np.zeros(len(readings), dtype=bool)
+    follows = ~axis.firsts(kind, section)
+    edges = np.r_[np.flatnonzero(axis.firsts(kind)), len(kind)]
+    for start, stop in pairwise(edges):
+        year = calendar_years(date[start:stop]).astype("int16") * follows[start:stop]
+        for each in np.flatnonzero(np.bincount(year)[1:]) + 1:
+            at = start + np.flatnonzero(year == each)
+            copied[at[_copies(value[at - 1], value[at], network.indicators[names[kind[start]]])]] = True
+    return copied
+
+
+def _copies(before: np.ndarray, after: np.ndarray, indicator: Indicator) -> np.ndarray:
+    """The positions of the copies among one year's readings, which are in the order of their sections."""
+    # A long interval gives many sections the same pair of values, and is one witness.
+    witnesses = np.flatnonzero(axis.firsts(before, after))
+    witnesses = witnesses[:: -(-len(witnesses) // _SAMPLE)]
+    values, counts = np.unique(before[witnesses], return_counts=True)
+    lasting = np.r_[values[counts > 2 + _COMMON * len(witnesses)], 0, indicator.minimum, indicator.maximum]
+    changes = (after[witnesses] - before[witnesses]).round(5)
+    changed = changes[changes != 0]
+    by_chance = np.unique(changed, return_counts=True)[1].max(initial=0)
+    unchanged = np.sum((changes == 0) & ~np.isin(before[witnesses], lasting))
+    if unchanged < max(_LEAST, _BEYOND_CHANCE * by_chance) or by_chance > 2 + _COARSE * len(changed):
+        return np.zeros(0, dtype=int)
+    return np.flatnonzero(((after - before).round(5) == 0) & ~np.isin(before, lasting))
