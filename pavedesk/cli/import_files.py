@@ -9,7 +9,8 @@ from pavedesk.cli.places import distance
 from pavedesk.domain.progress import Part
 from pavedesk.importing.reading.options import typed_choices
 from pavedesk.importing.reading.roles import roles_with
-from pavedesk.workspace import checks, data, imports, profiles
+from pavedesk.workspace import data, imports, profiles
+from pavedesk.workspace.cautions import cautions
 from pavedesk.workspace.project import Workspace
 from pavedesk.workspace.slots import INDICATORS
 
@@ -76,8 +77,8 @@ def run(args: argparse.Namespace) -> None:
         workspace.apply(change)
     counts = data.summary(workspace.snapshot)
     lines.append(("" if change.writes else "Nothing new. ") + imports.holdings(workspace.snapshot))
-    if cautions := checks.cautions(workspace.snapshot):
-        lines += [*cautions, f"To see which: pavedesk checks {args.project}"]
+    if notes := cautions(workspace.snapshot):
+        lines += [*notes, f"To see which: pavedesk checks {args.project}"]
     if counts["readings"] < before:
         lines.append(f"Before the correction, it had {before:,} readings.")
     if any(len(delivery.rejected) for delivery in deliveries):

@@ -9,12 +9,10 @@ import pandas as pd
 from pavedesk.domain.errors import Refusal
 from pavedesk.domain.network import PLACE
 from pavedesk.domain.progress import Progress
-from pavedesk.importing.aligning.joins import STATION, Locator, placing
-from pavedesk.importing.aligning.own_sections import AGENCY_ID
-from pavedesk.importing.aligning.sectioning import is_derived
+from pavedesk.importing.aligning.joins import Locator
 from pavedesk.importing.aligning.sources import SOURCE_ROWS, source_rows
 from pavedesk.importing.checks import file_rows, histories
-from pavedesk.importing.checks.findings import Found, Subject, rows_text
+from pavedesk.importing.checks.findings import Found, Subject
 from pavedesk.reports.columns import Column, filled, place_columns
 from pavedesk.reports.workbook import Sheet
 from pavedesk.workspace.data import CARRIED_OVER, IMPORTS, alignment
@@ -67,30 +65,6 @@ def run_checks(snapshot: Snapshot, progress: Progress) -> Checked:
         evidence,
         counts,
     )
-
-
-def cautions(snapshot: Snapshot) -> list[str]:
-    """What of the files does not count, or not as meant. This much is quick enough to say after every import."""
-    imports, network = snapshot.get(IMPORTS), snapshot.get(NETWORK)
-    if network.readings.empty:
-        return []
-    others = {at: snapshot.get(each.slot) for at, each in enumerate(imports) if each.kind != "surveys"}
-    lines, locator = [], Locator(network.sections)
-    if count := len(snapshot.get(CARRIED_OVER)):
-        lines.append(f"Readings that only repeat the survey before, and do not count: {count:,}.")
-    listed = source_rows([each.rows for each in others.values() if each.kind == "sections"])["section_id"]
-    ids = network.sections.get(AGENCY_ID, network.sections["section_id"])
-    if (listed != "").any() and (count := int((~ids.isin(listed) & ~is_derived(network.sections)).sum())):
-        lines.append(f"Surveyed sections that are in no sections file: {count:,}.")
-    for at, delivery in others.items():
-        rows = source_rows([delivery.rows])
-        # An id of a sections file may have given way to another sectioning, and stations need not all be used.
-        rows = rows[~rows["section_id"].isin(listed[listed != ""]) & (placing(rows) != STATION)]
-        if count := len(rows) - locator.pieces(rows)["at"].nunique():
-            lines.append(f"{rows_text(count)} of {imports[at].name} {'lies' if count == 1 else 'lie'} on no section.")
-    if count := network.works.loc[network.works["treatment_class"] == "unknown", "treatment"].nunique():
-        lines.append(f"Work types without a class, which restore nothing: {count:,}.")
-    return lines
 
 
 def findings_sheet(snapshot: Snapshot, checked: Checked) -> Sheet:

@@ -153,3 +153,8 @@ def test_a_length_as_typed(text, metres):
 def test_a_length_in_doubt_is_refused(text):
     with pytest.raises(Refusal, match="unit"):
         distance(text)
+
+
+def test_an_import_says_what_does_not_count(run):
+    said = run("import", "Section,Year,PCI\nA,2020,70\n", "Section,Year,AADT\nA,2020,5\nB,2020,5\nB,2021,6\n")[1]
+    assert "2 rows of 1.csv lie on no section" in said

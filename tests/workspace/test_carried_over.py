@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from pavedesk.cli.main import main
-from pavedesk.workspace.checks import cautions
+from pavedesk.workspace.cautions import cautions
 from pavedesk.workspace.data import CARRIED_OVER, remove_imports
 from pavedesk.workspace.project import Workspace
 from pavedesk.workspace.tables import readings_sheet

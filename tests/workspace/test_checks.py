@@ -3,7 +3,8 @@ import pandas as pd
 import pytest
 
 from pavedesk.domain.progress import SILENT
-from pavedesk.workspace.checks import cautions, rows_of, run_checks
+from pavedesk.workspace.cautions import cautions
+from pavedesk.workspace.checks import rows_of, run_checks
 from pavedesk.workspace.edits import shift_survey
 from tests.deliveries import changed, delivery_of, imported, survey_of
 

@@ -20,7 +20,7 @@ from pavedesk.gui.widgets.text import Banner, label, row
 from pavedesk.reports.tables import TABLE_FORMATS
 from pavedesk.reports.workbook import Sheet
 from pavedesk.workspace import tables
-from pavedesk.workspace.checks import cautions
+from pavedesk.workspace.cautions import cautions
 from pavedesk.workspace.data import remove_imports, summary
 from pavedesk.workspace.edits import exclude_readings
 from pavedesk.workspace.sectioning import in_words
