@@ -14,6 +14,7 @@ from pavedesk.domain.progress import SILENT
 from pavedesk.forecasting.results import Recipe
 from pavedesk.importing.aligning.sectioning import Sectioning
 from pavedesk.reports.programme.sheets import project_sheet
+from pavedesk.reports.programme.summary import cautions
 from pavedesk.workspace.forecasts import bring_up_to_date, forecasts, train
 from pavedesk.workspace.programme import approvals, plans
 from pavedesk.workspace.programme.exports import export_programme
@@ -135,6 +136,12 @@ def test_a_contract_of_several_projects_is_fulfilled_when_the_last_is_done(proje
     for part, left in zip(parts, (1, 0), strict=True):
         apply(project, approvals.mark_done(project.snapshot, "Board", [part]))
         assert len(project.snapshot.get(CHOICES)) == left
+
+
+def test_the_summary_says_that_lanes_were_assumed_and_that_the_forecast_is_untested(project):
+    said = " ".join(cautions(plans.current_programme(project.snapshot), "metric"))
+    assert "30 sections had to be priced as 2 lanes wide" in said
+    assert "too few surveys to test the forecast of Roughness" in said
 
 
 def test_value_for_money_shows_in_a_currency_of_small_units(project):

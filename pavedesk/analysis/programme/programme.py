@@ -33,6 +33,7 @@ class Gaps:
     unscored: tuple[str, ...]  # indicators with readings, but no forecast or no limit
     lost_choices: tuple[Choice, ...]  # that lie on no section
     untimely_choices: tuple[Choice, ...]  # works outside the programme's years
+    untested: tuple[str, ...] = ()  # the labels of scored indicators whose history is too short to test a forecast
 
 
 @dataclass(frozen=True, eq=False)

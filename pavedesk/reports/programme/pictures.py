@@ -2,14 +2,13 @@
 
 import sys
 from functools import partial
-from typing import Any
 
-import pyqtgraph as pg
 from PySide6.QtCore import QBuffer, QRectF, QSize, Qt
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtWidgets import QApplication
 
-from pavedesk.charts.canvas import Canvas, Drawing
+from pavedesk.charts.canvas import Canvas
+from pavedesk.charts.drawing import Drawing
 from pavedesk.charts.programme import programme_charts
 from pavedesk.charts.programme_map import draw_works_map, rows_needed
 from pavedesk.reports.programme.report import CHART_SIZE, MAP_SIZE, SHARPNESS, Report, Sketch
@@ -43,10 +42,6 @@ def _png(drawing: Drawing, size: tuple[int, int]) -> bytes:
     for _ in range(2):
         canvas.grab()
         canvas.plot.layout.activate()
-    for item in canvas.scene().items():
-        if hasattr(item, "setExportMode"):
-            item.setExportMode(True, {"antialias": True})
-        _thicken(item)
     image = QImage(QSize(*size) * SHARPNESS, QImage.Format.Format_RGB32)
     image.setDevicePixelRatio(SHARPNESS)
     image.setDotsPerMeterX(_PER_METRE)
@@ -57,12 +52,3 @@ def _png(drawing: Drawing, size: tuple[int, int]) -> bytes:
     buffer = QBuffer()
     image.save(buffer, "PNG")  # type: ignore[call-overload]
     return bytes(buffer.data().data())
-
-
-def _thicken(item: Any) -> None:
-    """A pen's width is in the picture's own pixels, which are smaller than a screen's."""
-    line = item.item if isinstance(item, pg.ItemSample) else item
-    if isinstance(item, pg.PlotCurveItem | pg.InfiniteLine) or (line is not item and line.scene() is None):
-        pen = pg.mkPen(line.pen if isinstance(line, pg.InfiniteLine) else line.opts["pen"])
-        pen.setWidthF(pen.widthF() * SHARPNESS)
-        line.setPen(pen)

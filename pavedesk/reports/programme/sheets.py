@@ -70,7 +70,6 @@ def project_sheet(programme: Programme, units: UnitSystem, done: Mapping[str, da
 def section_sheet(programme: Programme, units: UnitSystem) -> Sheet:
     works = programme.works
     columns = [
-        Column("rank", "Rank"),
         Column("year", "Year"),
         Column("project_id", "Project"),
         *place_columns(works, units),

@@ -97,6 +97,11 @@ def cautions(programme: Programme, units: UnitSystem) -> list[str]:
     usual = {(t.name, t.unit_cost) for t in default_catalogue().treatments}
     if any((t.name, t.unit_cost) in usual for t in programme.catalogue.treatments if t.name in set(works["treatment"])):
         notes.append("Some unit costs are PaveDesk's reference values in US dollars, not the agency's own prices.")
+    if gaps.untested:
+        notes.append(
+            f"There are too few surveys to test the forecast of {', '.join(gaps.untested)}, so the outlook and the "
+            "timing of later works are rough."
+        )
     if len(old := works[works["old_survey"]]):
         notes.append(
             f"Works for {rough(programme, old['cost'].sum())} rest on an old survey, and are marked: survey those "

@@ -1,6 +1,7 @@
 """Making the project's programme, and reading it."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 import pandas as pd
 
@@ -35,7 +36,10 @@ def plan(draft: Snapshot, progress: Progress = SILENT) -> Snapshot:
     # Untrained indicators are named too, so that training one puts the programme out of date.
     models = [model_slot(name).key for name in draft.get(NETWORK).measured]
     sources = [NETWORK.key, LIMITS.key, CATALOGUE.key, SETTINGS.key, CHOICES.key, *models]
-    return draft.put(PROGRAMME, plan_programme(_problem(draft), progress), made_from=sources)
+    programme = plan_programme(_problem(draft), progress)
+    scored = (draft.get(model_slot(name)) for name in programme.responses)
+    untested = tuple(model.forecast.indicator.label for model in scored if not model.scorecard.tested)
+    return draft.put(PROGRAMME, replace(programme, gaps=replace(programme.gaps, untested=untested)), made_from=sources)
 
 
 def study(draft: Snapshot, progress: Progress = SILENT) -> Snapshot:
