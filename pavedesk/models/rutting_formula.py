@@ -1,4 +1,11 @@
-"""The permanent deformation of asphalt layers, by China's design specification JTG D50. Lengths are in mm."""
+"""The permanent deformation of asphalt layers, by China's design specification JTG D50. Lengths are in mm.
+
+    rut = Σ 2.31e-8 · k · T^2.93 · p^1.80 · N^0.48 · (h / 50) · R0        k = (d1 + d2·z) · 0.9731^z
+
+over thin layers of thickness h, stress p and test rut R0, after N axles at the equivalent temperature T. Two
+conventions are second-hand: the depth z is 15 for the top layer and mid-depth for the rest, and d1 and d2 take the
+asphalt's thickness up to 200.
+"""
 
 import re
 from dataclasses import astuple, dataclass

@@ -2,6 +2,8 @@
 
 What is explained is the change from the last reading. Explaining the level would give nearly all the credit to the
 last reading, which tells an engineer nothing. A section is set against typical ones, carried as many years ahead.
+Each of those is a game of its own, walked in its own random order of the factors, so the sum is exact and an input
+that the model ignores gets nothing, but the split among the others is an estimate.
 """
 
 from dataclasses import dataclass

@@ -21,7 +21,7 @@ PANELS = {
     "map": Entry("Map", "MapPanel", "map"),
     "scenarios": Entry("Scenarios", "ScenariosPanel", "scenarios"),
     "compare": Entry("Compare models", "ComparePanel", "comparing-models"),
-    "explain": Entry("Explain", "ExplainPanel", "explanations"),
+    "explain": Entry("Explain", "ExplainPanel", "comparing-models"),
     "studies": Entry("Studies", "StudiesPanel", "studies"),
     "next_survey": Entry("Next survey", "NextSurveyPanel", "next-survey"),
 }
