@@ -1,6 +1,8 @@
 """The `pavedesk` script. Only the module of the command that runs is imported, so that each starts quickly."""
 
 import argparse
+import atexit
+import gc
 import io
 import multiprocessing
 import sys
@@ -60,6 +62,7 @@ def main(words: Sequence[str] | None = None) -> int:
 
 
 def _command(name: str, words: list[str]) -> int:
+    atexit.register(gc.freeze)  # or the interpreter takes its libraries apart, object by object, on the way out
     module_name, summary = COMMANDS[name]
     module = import_module(f"pavedesk.cli.{module_name}")
     parser = argparse.ArgumentParser(prog=f"pavedesk {name}", description=summary[0].upper() + summary[1:] + ".")

@@ -109,7 +109,7 @@ def add_deliveries(
                 kept.append(dataclasses.replace(kept.pop(at), replaces=True, batch=batch))
         elif all(imported.fingerprint != other.fingerprint for other, _ in fresh):
             if not keep_both:
-                _refuse_rivals(delivery, [other for _, other in fresh])
+                _refuse_rivals(delivery, [other for described, other in fresh if _may_meet(imported, described)])
                 _ask_about_corrections(delivery, standing)
             fresh.append((imported, delivery))
     fresh.sort(key=lambda pair: (pair[0].name, pair[0].fingerprint))
@@ -181,6 +181,11 @@ def _fingerprint(delivery: Delivery) -> str:
         if not content.empty:
             digest.update(np.sort(pd.util.hash_pandas_object(content, index=False).to_numpy()).tobytes())
     return digest.hexdigest()[:24]
+
+
+def _may_meet(one: Imported, other: Imported) -> bool:
+    """Surveys of other years cannot be rivals, which spares comparing their rows."""
+    return one.kind != "surveys" or (one.years[:1] <= other.years[1:] and other.years[:1] <= one.years[1:])
 
 
 def _refuse_rivals(delivery: Delivery, companions: Sequence[Delivery]) -> None:
