@@ -104,7 +104,7 @@ def _check_purpose(context: Context, kind: Kind, uses: list[Use]) -> None:
         context.findings.note("Its column of works is kept as an attribute. Import works from a table of their own.")
     if kind == "surveys" and not (present & _DATES and (present & {"section", "route"} or context.choices.route)):
         _check_headings(context)
-    if kind == "treatments" and not present & {"section", *CHAINAGE}:
+    if (kind == "treatments" or present >= _LAST_WORKS.keys()) and not present & {"section", *CHAINAGE}:
         _check_extent(context, uses)
     if kind in ("surveys", "treatments") or present & (_TRAFFIC_AND_CLIMATE | _STRUCTURE | {"latitude"}):
         return

@@ -62,8 +62,9 @@ def test_works_that_were_not_done_are_rejected(read):
 
 
 @pytest.mark.parametrize(("header", "cell"), [("From", "Elm St"), ("Length (km)", "0.4")])
-def test_works_on_an_unknown_part_of_a_route_do_not_cover_all_of_it(read, header, cell):
-    text = f"Route,{header},Year,Treatment / A,{cell},2020,Overlay"
+@pytest.mark.parametrize("works", ["Year,Treatment", "Last treatment year,Last treatment"])
+def test_works_on_an_unknown_part_of_a_route_do_not_cover_all_of_it(read, header, cell, works):
+    text = f"Route,{header},{works} / A,{cell},2020,Overlay"
     with pytest.raises(Refusal, match="part of a route"):
         read(text)
     assert len(read(text, columns={header: "ignore"}).rows) == 1
