@@ -72,7 +72,8 @@ def _lanes_abreast(sections: pd.DataFrame) -> pd.Series:
             placed.groupby(list(road)).ngroup() * _ROADS_APART_M + placed[edge] for edge in ("from_m", "to_m")
         )
         middle = (start + end) / 2
-        return np.searchsorted(np.sort(start), middle, "right") - np.searchsorted(np.sort(end), middle, "right")
+        begun, ended = (np.searchsorted(np.sort(edge), middle, "right") for edge in (start, end))
+        return np.asarray(begun - ended)
 
     abreast.loc[placed.index] = 1 + covering("route", "direction") - covering("route", "direction", "lane")
     return abreast.reindex(sections.index, fill_value=1)
