@@ -1,4 +1,4 @@
-"""Works that nobody recorded, inferred from readings that improved and stayed improved. See docs/works.md."""
+"""Works that nobody recorded, inferred from readings that improved and stayed improved. See docs/checks.md."""
 
 from dataclasses import replace
 

@@ -13,7 +13,7 @@ class Entry(NamedTuple):
 PANELS = {
     "data": Entry("Data", "DataPanel", "importing"),
     "checks": Entry("Checks", "ChecksPanel", "checks"),
-    "works": Entry("Works", "WorksPanel", "works"),
+    "works": Entry("Works", "WorksPanel", "checks"),
     "model": Entry("Model", "ModelPanel", "forecasting"),
     "forecast": Entry("Forecast", "ForecastPanel", "forecasting"),
     "alerts": Entry("Alerts", "AlertsPanel", "alerts"),
