@@ -2,45 +2,51 @@
 
     python build_scripts/benchmarks/window_speed.py PROJECT
 
-It works on a copy. An action is timed until its result is painted, and `stall` is the longest that the window could
-not answer meanwhile. Each time is also given as a multiple of one repaint of the whole window, in the same run.
+It works on a copy. An action is timed until its result is painted and no work is left, and `stall` is the longest
+that the window could not answer meanwhile. A repeated action gives its median and its worst. Processor time, of all
+threads, depends less on what else the machine is doing.
 """
 
 import shutil
-import statistics
 import sys
 import tempfile
 import time
 from collections.abc import Callable
-from dataclasses import replace
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
+from statistics import median
+from typing import Any, NamedTuple
 
 REPEATS = 5
 
 
+class Timing(NamedTuple):
+    seconds: float
+    cpu: float
+    stall: float
+
+
 def measure(project: Path) -> None:
-    started = time.perf_counter()
+    started, started_cpu = time.perf_counter(), time.process_time()
     from PySide6.QtCore import QEventLoop, QSettings, Qt, QTimer
 
-    from pavedesk.domain.limits import Limits
-    from pavedesk.gui.application import application
-    from pavedesk.gui.main_window import MainWindow
-    from pavedesk.workspace.alerts import set_limits
-    from pavedesk.workspace.slots import LIMITS
+    from pavedesk.gui.application import application, start_window
+    from pavedesk.gui.limits_dialog import LimitsDialog
 
     QSettings.setDefaultFormat(QSettings.Format.IniFormat)
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(project.parent))
     application()
-    window = MainWindow()
-    session, rows = window.session, {}
+    window = start_window(project)
+    session, up = window.session, Timing(time.perf_counter() - started, time.process_time() - started_cpu, 0)
     session.failed.connect(lambda error: sys.exit(f"failed: {error!r}"))
 
-    def timed(action: Callable[[], object], until: Callable[[], bool] = lambda: True) -> tuple[float, float]:
-        loop, timer, ticks = QEventLoop(), QTimer(interval=2), [time.perf_counter()]
+    def timed(action: Callable[[], object]) -> Timing:
+        loop, ticks, cpu = QEventLoop(), [time.perf_counter()], time.process_time()
+        timer = QTimer(interval=2, timerType=Qt.TimerType.PreciseTimer)
 
         def tick() -> None:
-            if finished := until():
+            if finished := session.runner.is_idle and not session.foreground:
                 window.repaint()
             ticks.append(time.perf_counter())
             if finished:
@@ -51,45 +57,53 @@ def measure(project: Path) -> None:
         action()
         timer.start()
         loop.exec()
-        return ticks[-1] - ticks[0], max(late - early for early, late in pairwise(ticks))
+        stall = max(late - early for early, late in pairwise(ticks))
+        return Timing(ticks[-1] - ticks[0], time.process_time() - cpu, stall)
 
-    def repeated(name: str, action: Callable[[int], object], until: Callable[[], bool] = lambda: True) -> None:
-        runs = [timed(lambda number=number: action(number), until) for number in range(REPEATS)]
-        rows[name] = statistics.median(total for total, _ in runs), max(stall for _, stall in runs)
+    def repeated(action: Callable[[int], object]) -> list[Timing]:
+        return [timed(partial(action, number)) for number in range(REPEATS)]
 
-    def idle() -> bool:
-        return session.runner.is_idle and not session.foreground
+    def look_at(name: str) -> Any:
+        rows[f"first look at {name}"] = [timed(partial(window.docks.bring_up, name))]
+        return window.docks.docks[name].panel
 
-    timed(window.show)
-    rows["window up"] = time.perf_counter() - started, 0.0
-    _, stall = timed(lambda: window.projects.open(project), lambda: idle() and window.docks.in_use() is not None)
-    rows["project usable, from the start"] = time.perf_counter() - started, stall
-    repeated("repaint", lambda _: None)
-    for name in ("map", "forecast", "alerts"):
-        rows[f"first look at {name}"] = timed(lambda name=name: window.docks.bring_up(name), idle)
+    def selecting(table: Any) -> list[Timing]:
+        return repeated(lambda number: table.view.selectRow(number + 1))
 
-    alerts = window.docks.docks["alerts"].panel
+    opening = timed(lambda: None)
+    assert window.docks.docks["data"].panel.view is not None
+    usable = Timing(up.seconds + opening.seconds, up.cpu + opening.cpu, opening.stall)
+    rows = {"window up": [up], "project usable, from the start": [usable]}
+    look_at("map")
+    rows["select on the map"] = repeated(lambda number: session.select([number]))
+    rows["select in works"] = selecting(look_at("works").table)
+    rows["select in forecast"] = selecting(look_at("forecast").table)
+    alerts = look_at("alerts")
     table, ids = alerts.table, alerts.table.model.table["section_id"]
-    repeated("select", lambda number: table.view.selectRow(number + 1))
-    repeated("sort", lambda number: table.view.sortByColumn(1 + 2 * number, Qt.SortOrder.DescendingOrder))
+    rows["select in alerts"] = selecting(table)
+    rows["sort"] = repeated(lambda number: table.view.sortByColumn(1 + 2 * number, Qt.SortOrder.DescendingOrder))
     table.view.sortByColumn(-1, Qt.SortOrder.AscendingOrder)
-    repeated("filter", lambda number: table.search.setText(ids.iat[number][: 2 + number]))
+    rows["filter"] = repeated(lambda number: table.search.setText(ids.iat[number][: 2 + number]))
     table.search.clear()
 
-    def change_limit(_: int) -> None:
-        first, *rest = session.snapshot.get(LIMITS).rules
-        limits = Limits((replace(first, limit=first.limit * 0.98), *rest))
-        session.edit("Change limits", lambda draft: set_limits(draft, limits))
+    def change_limit(number: int) -> Timing:
+        """From the press of OK to the new list."""
+        dialog, before = LimitsDialog(session, window), alerts.view
+        timed(dialog.open)
+        limit = dialog.rules.cellWidget(number % dialog.rules.rowCount(), dialog.rules.columnCount() - 1)
+        limit.setValue(0.98 * limit.value())
+        timing = timed(dialog.save)
+        assert alerts.view not in (None, before)
+        return timing
 
-    repeated("change a limit", change_limit, lambda: alerts.view is not None)
-    window.docks.bring_up("model")
-    timed(lambda: None, idle)
-    rows["train"] = timed(window.docks.docks["model"].panel.steps.train_button.click, idle)
+    rows["change a limit"] = [change_limit(number) for number in range(REPEATS)]
+    rows["train"] = [timed(look_at("model").steps.train_button.click)]
 
     print(f"{len(session.network.sections):,} sections, {len(ids):,} alerts")
-    print(f"{'':32}{'ms':>9}{'repaints':>10}{'stall, ms':>11}")
-    for name, (total, stall) in rows.items():
-        print(f"{name:32}{1000 * total:9.0f}{total / rows['repaint'][0]:10.1f}{1000 * stall:11.0f}")
+    print(f"{'ms':32}{'median':>9}{'worst':>9}{'processor':>11}{'stall':>9}")
+    for name, timings in rows.items():
+        seconds, cpu, stall = ([1000 * value for value in values] for values in zip(*timings, strict=True))
+        print(f"{name:32}{median(seconds):9.0f}{max(seconds):9.0f}{median(cpu):11.0f}{max(stall):9.0f}")
     window.close()
 
 

@@ -3,15 +3,17 @@
 import weakref
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
+from pandas.api.types import union_categoricals
 
-from pavedesk.domain.dates import midyear
+from pavedesk.domain.dates import calendar_years, midyear
 from pavedesk.domain.errors import Refusal
 from pavedesk.domain.forecast import P10, P50, P90, Forecast, chance_worse
 from pavedesk.domain.limits import Limits
-from pavedesk.domain.network import Network
+from pavedesk.domain.network import PLACE, Network
 from pavedesk.domain.progress import SILENT, Progress
 
 COLUMNS = (
@@ -19,24 +21,13 @@ COLUMNS = (
     *("crossing_year", "p_exceed", "reason", "p10", "p50", "p90", "old_survey"),
     *("lane", "length_m", "road_class", "pavement_type"),
 )
-_FROM_SECTIONS = [
-    "section_id",
-    "route",
-    "direction",
-    "lane",
-    "from_m",
-    "to_m",
-    "length_m",
-    "road_class",
-    "pavement_type",
-]
-
+_FROM_SECTIONS = (*PLACE, "length_m", "road_class", "pavement_type")
 _FROM_STARTS = ("section", "last_value", "last_date")
 # What a reason is worded from, and how many values each can take.
 _FACTS = {"percent": 100} | dict.fromkeys(("already", "old_survey", "restored", "unusual"), 2)
 _FACTS |= dict.fromkeys(("crossing_year", "survey_year", "works_year"), 10_000)
 
-Columns = dict[str, np.ndarray]
+Columns = dict[str, Any]
 _LAST_ANSWER: weakref.WeakKeyDictionary[Forecast, tuple[object, Columns]] = weakref.WeakKeyDictionary()
 
 
@@ -75,10 +66,16 @@ def find_alerts(
         progress.report(number / len(forecasts), "Finding alerts")
         parts.append(_remembered_crossings(network, forecast, limits, outlook))
     which = np.arange(len(parts), dtype="int16").repeat([len(part["section"]) for part in parts])
+    # Each part is in order already, so this sort only merges them.
     order = np.argsort(np.concatenate([part["urgency"] for part in parts]), kind="stable")
-    found = {name: np.concatenate([part[name] for part in parts])[order] for name in parts[0]}
+    found = {
+        name: np.concatenate([part[name] for part in parts])[order] for name in {*parts[0]} - {"urgency", "reason"}
+    }
     found |= {name: network.sections[name].array.take(found["section"]) for name in _FROM_SECTIONS}
-    found["rank"], found["reason"] = np.arange(1, len(order) + 1), _reasons(found)
+    found["rank"], found["reason"] = (
+        np.arange(1, len(order) + 1),
+        union_categoricals([part["reason"] for part in parts])[order],
+    )
     found["indicator"] = pd.Categorical.from_codes(which[order], [forecast.indicator.name for forecast in forecasts])
     return pd.DataFrame({name: found[name] for name in (*COLUMNS, "section")}, copy=False)
 
@@ -112,11 +109,21 @@ def _crossings(network: Network, forecast: Forecast, limits: Limits, outlook: Ou
     limit, chance, band, restored_on = limit[rows], chance[rows], band[:, rows], restored_on[rows]
     restored, old_survey = ~np.isnat(restored_on), forecast.old_survey[rows]
     worked_on = np.where(restored, restored_on, network.latest_works[section])
-    percent = np.round(100 * chance)
+    worked, percent = restored | (worked_on > last_date), np.round(100 * chance)
     # Indicators compare by the share of the way from perfect to the limit, here brought within -1/2 to 1/2.
     scale = np.maximum(np.abs(limit - (0 if indicator.higher_is_worse else indicator.maximum)), 1e-9)
     margin = np.arctan(indicator.sign * (limit - band[1]) / scale) / np.pi
-    return {
+    facts = {
+        "already": (indicator.sign * (last_value - limit) > 0) & ~restored,
+        "crossing_year": year_of[rows],
+        "percent": percent.clip(1, 99).astype("int8"),
+        "survey_year": calendar_years(last_date),
+        "old_survey": old_survey,
+        "restored": restored,
+        "works_year": np.where(worked, calendar_years(np.where(worked, worked_on, last_date)), 0),
+        "unusual": forecast.unusual[rows],
+    }
+    found: Columns = {
         "section": section,
         "last_value": last_value,
         "last_date": last_date,
@@ -126,27 +133,18 @@ def _crossings(network: Network, forecast: Forecast, limits: Limits, outlook: Ou
         **dict(zip(("p10", "p50", "p90"), band.astype("float64").round(4), strict=True)),
         "old_survey": old_survey,
         "urgency": 1000.0 * (year_of[rows] - years[0]) + 200 * old_survey - percent + margin,
-        "already": (indicator.sign * (last_value - limit) > 0) & ~restored,
-        "percent": percent.clip(1, 99).astype("int8"),
-        "survey_year": _years(last_date),
-        "restored": restored,
-        "works_year": np.where(restored | (worked_on > last_date), _years(worked_on), np.int16(0)),
-        "unusual": forecast.unusual[rows],
+        "reason": _reasons(facts),
     }
+    order = np.argsort(found["urgency"], kind="stable")
+    return {name: values[order] for name, values in found.items()}
 
 
-def _years(dates: np.ndarray) -> np.ndarray:
-    return np.asarray(dates.astype("datetime64[Y]").astype("int16") + 1970)
-
-
-def _reasons(found: Columns) -> pd.Categorical:
+def _reasons(facts: Columns) -> pd.Categorical:
     """Each distinct case is worded once. A reason holds no measured value, so it reads the same in any units."""
-    case, distinct = pd.factorize(np.ravel_multi_index([found[name] for name in _FACTS], tuple(_FACTS.values())))
+    case, distinct = pd.factorize(np.ravel_multi_index([facts[name] for name in _FACTS], tuple(_FACTS.values())))
     cases = np.column_stack(np.unravel_index(distinct, tuple(_FACTS.values()))).tolist()
-    codes, texts = pd.factorize(
-        pd.Series([_reason(**dict(zip(_FACTS, facts, strict=True))) for facts in cases], dtype="str")
-    )
-    return pd.Categorical.from_codes(codes[case], texts)
+    texts = pd.Series([_reason(**dict(zip(_FACTS, each, strict=True))) for each in cases], dtype="str")
+    return pd.Categorical(texts)[case]
 
 
 def _reason(

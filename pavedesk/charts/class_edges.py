@@ -7,7 +7,7 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import Qt
 
-from pavedesk.charts.canvas import Colours, caption, dashed, tint
+from pavedesk.charts.drawing import Colours, caption, dashed, tint
 
 _BARS = 60
 

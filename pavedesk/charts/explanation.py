@@ -7,7 +7,7 @@ import pandas as pd
 import pyqtgraph as pg
 
 from pavedesk.analysis.explanation.explainer import Overview, Waterfall
-from pavedesk.charts.canvas import Colours, caption, dashed, hatched, legend, tint
+from pavedesk.charts.drawing import Colours, caption, dashed, hatched, legend, swatch, tint
 from pavedesk.charts.rows import name_rows
 from pavedesk.domain.indicators import Indicator
 from pavedesk.domain.units import UnitSystem
@@ -33,21 +33,21 @@ def draw_waterfall(plot: Any, colours: Colours, *, waterfall: Waterfall, units: 
         ("Typical", ~own & ~ends, colours.muted),
     ):
         if kept.any():
-            entries[name] = pg.BarGraphItem(
-                x0=before[kept], x1=total[kept], y=rows[kept], height=0.6, brush=colour, pen=colour
-            )
-            plot.addItem(entries[name])
+            bars = {"x0": before[kept], "x1": total[kept], "y": rows[kept], "height": 0.6}
+            plot.addItem(pg.BarGraphItem(**bars, brush=colour, pen=colour))
+            entries[name] = swatch(colour)
     plot.addItem(pg.ScatterPlotItem(total[ends], rows[ends], symbol="d", size=14, brush=colours.ink, pen=None))
     for row in rows:
-        text = indicator.text(total[row] / factor, units, 1) if ends[row] else f"{effect[row]:+.{decimals + 1}f}"
+        text = indicator.text(total[row] / factor, units, 1) if ends[row] else f"{effect[row]:+z.{decimals + 1}f}"
         figure = pg.TextItem(f"  {text}", colours.ink, anchor=(0, 0.5))
         figure.setPos(max(before[row], total[row]), row)
         plot.addItem(figure)
     name_rows(
         plot, [f"{step}: {value}" if value else step for step, value in zip(steps["step"], steps["value"], strict=True)]
     )
-    span = np.ptp(total) or max(abs(total[0]), 1) / 10
-    plot.setXRange(total.min() - 0.05 * span, total.max() + 0.25 * span, padding=0)
+    # Effects too small to print must not fill the chart.
+    span = max(np.ptp(total), 5 * 10.0**-decimals)
+    plot.setXRange(total.min() - 0.05 * span, total.min() + 1.25 * span, padding=0)
     caption(plot, colours, title=f"{waterfall.section_id}: {_NOT_CAUSE}", x=indicator.heading(units))
     legend(plot, colours, entries)
 

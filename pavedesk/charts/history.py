@@ -2,9 +2,11 @@
 
 from typing import Any
 
+import numpy as np
+import pandas as pd
 import pyqtgraph as pg
 
-from pavedesk.charts.canvas import Colours, caption, dashed, legend, year_axis
+from pavedesk.charts.drawing import Colours, caption, dashed, draw_message, legend, year_axis
 from pavedesk.domain.dates import decimal_years
 from pavedesk.domain.indicators import Indicator
 from pavedesk.domain.network import Network
@@ -12,19 +14,30 @@ from pavedesk.domain.treatments import PAVING_CLASSES
 from pavedesk.domain.units import UnitSystem
 
 
+def readings_on(network: Network, sections: np.ndarray | list[int], indicator: Indicator) -> pd.DataFrame:
+    """Found by bisection, since an indicator's readings stand together in the order of their sections."""
+    own, of_reading = network.readings["indicator"].array == indicator.name, network.readings["section"].to_numpy()
+    start = int(own.argmax())
+    wanted = np.array([np.min(sections), np.max(sections) + 1], dtype=of_reading.dtype)
+    near = start + np.arange(*of_reading[start : start + np.count_nonzero(own)].searchsorted(wanted))
+    rows = near[np.isin(of_reading[near], sections)]
+    return network.readings.take(rows)
+
+
 def draw_history(
     plot: Any, colours: Colours, *, network: Network, section: int, indicator: Indicator, units: UnitSystem
 ) -> None:
-    readings = network.readings[network.readings["section"] == section]
-    readings, name = readings[readings["indicator"] == indicator.name], network.sections["section_id"].iat[section]
+    readings = readings_on(network, [section], indicator)
+    name = f"Section {network.sections['section_id'].iat[section]}"
     if readings.empty:
-        caption(plot, colours, title=f"{name} has no readings of {indicator.label.lower()}")
+        draw_message(plot, colours, text=f"{name} has no readings of {indicator.label}")
         return
     when, values = decimal_years(readings["date"]), readings["value"].to_numpy() * indicator.shown(units)[1]
     style = {"symbol": "o", "symbolSize": 7, "symbolBrush": colours.accent, "symbolPen": None}
-    entries = {"Survey": plot.plot(when, values, pen=pg.mkPen(colours.accent), antialias=True, **style)}
+    entries = {"Survey": plot.plot(when, values, pen=pg.mkPen(colours.accent, width=1.5), antialias=True, **style)}
     works = network.effective_works
-    works = works[(works["section"] == section) & works["treatment_class"].isin(PAVING_CLASSES)]
+    works = works[works["section"].to_numpy() == section]
+    works = works[works["treatment_class"].isin(PAVING_CLASSES)]
     pens = {"recorded": pg.mkPen(colours.ink, width=1.5), "inferred": dashed(colours.poor, 1.5)}
     for source, own in works.groupby("source"):
         for year in decimal_years(own["date"]):

@@ -8,7 +8,7 @@ import pyqtgraph as pg
 
 from pavedesk.analysis.studies.formulations import FORMULATIONS, LAST_VALUE
 from pavedesk.analysis.studies.history_advice import ACCEPTABLE_R2
-from pavedesk.charts.canvas import Colours, caption, dashed, legend, tint, year_axis
+from pavedesk.charts.drawing import Colours, caption, dashed, legend, tint, year_axis
 from pavedesk.domain.dates import decimal_years
 from pavedesk.domain.indicators import Indicator
 from pavedesk.domain.units import UnitSystem

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pyqtgraph as pg
 
-from pavedesk.charts.canvas import Colours, caption, dashed, legend
+from pavedesk.charts.drawing import Colours, caption, dashed, legend
 from pavedesk.charts.rows import name_rows
 from pavedesk.models.registry import MODELS
 

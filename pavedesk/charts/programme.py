@@ -10,12 +10,13 @@ import pyqtgraph as pg
 
 from pavedesk.analysis.programme.condition import under_works
 from pavedesk.analysis.programme.programme import BudgetStudy, Programme
-from pavedesk.charts.canvas import Colours, Drawing, caption, dashed, legend, year_axis
+from pavedesk.charts.drawing import Colours, Drawing, caption, dashed, legend, swatch, year_axis
 from pavedesk.charts.section import draw_section
 from pavedesk.domain.forecast import P50, Forecast
 from pavedesk.domain.network import Network
 from pavedesk.domain.units import UnitSystem
 
+_MOST_TICKS = 7  # three of these charts stand side by side
 _SIZES = ((1e9, "billion"), (1e6, "million"), (1e3, "thousand"))
 
 
@@ -53,17 +54,9 @@ def _with_and_without(plot: Any, colours: Colours, programme: Programme, name: s
         "With the programme": _line(plot, colours.accent, years, values[:, 0]),
         "With no works": _dashes(plot, colours.poor, years, values[:, 1]),
     }
-    _years(plot, years[0] - 0.4, years[-1] + 0.4)
+    year_axis(plot, years[0] - 0.4, years[-1] + 0.4, _MOST_TICKS)
     legend(plot, colours, entries)
     return np.asarray(values)
-
-
-def _years(plot: Any, first: float, last: float) -> None:
-    """Few enough to fit a narrow chart."""
-    year_axis(plot, first, last)
-    plot.getAxis("bottom").setStyle(hideOverlappingLabels=False)
-    years = range(int(np.ceil(first)), int(last) + 1)
-    plot.getAxis("bottom").setTicks([[(year, str(year)) for year in years[:: (len(years) + 6) // 7]]])
 
 
 def _score_range(plot: Any, scores: np.ndarray) -> None:
@@ -132,12 +125,12 @@ def draw_spending(plot: Any, colours: Colours, *, programme: Programme) -> None:
         height = own.groupby("year")["cost"].sum().reindex(years, fill_value=0).to_numpy() / size
         bars, colour = {"x": years, "width": 0.75, "y0": base, "height": height}, colours.series(option)
         plot.addItem(pg.BarGraphItem(**bars, brush=colour, pen=pg.mkPen(colours.paper, width=1)))
-        entries[treatment.name] = pg.ScatterPlotItem(symbol="s", size=12, brush=colour, pen=None)
+        entries[treatment.name] = swatch(colour)
         base = base + height
     steps = np.column_stack([years - 0.5, years + 0.5]).ravel()
     entries["Budget"] = _dashes(plot, colours.ink, steps, budgets.repeat(2) / size)
     plot.setYRange(0, 1.06 * budgets.max() / size or 1, padding=0)
-    _years(plot, years[0] - 0.6, years[-1] + 0.6)
+    year_axis(plot, years[0] - 0.6, years[-1] + 0.6, _MOST_TICKS)
     caption(plot, colours, title="Spending, stacked in the order of the key", y=unit)
     legend(plot, colours, entries, columns=2)
 

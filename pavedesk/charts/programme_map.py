@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from pavedesk.analysis.programme.programme import Programme
-from pavedesk.charts.canvas import Colours, tint
+from pavedesk.charts.drawing import Colours, tint
 from pavedesk.charts.road_map import Style, draw_road_map
 from pavedesk.domain.geometry import Plan
 from pavedesk.domain.units import UnitSystem

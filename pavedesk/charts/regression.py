@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pyqtgraph as pg
 
-from pavedesk.charts.canvas import Colours, caption, dashed, legend, tint
+from pavedesk.charts.drawing import Colours, caption, dashed, legend, tint
 
 _MOST_POINTS = 2000
 _CELL_POINTS, _BINS, _MARGIN = 400, 12, 0.07

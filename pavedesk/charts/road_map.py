@@ -8,12 +8,12 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import Qt
 
-from pavedesk.charts.canvas import Colours, caption, legend
+from pavedesk.charts.drawing import Colours, caption, legend
 from pavedesk.domain.geometry import Plan
 from pavedesk.domain.units import UnitSystem, distance_unit
 
 _GRAIN_PIXELS = 1.5  # pieces that start within one such square look alike, so only the first is drawn
-_ROW_PIXELS = 14
+_ROW_PIXELS, _USUAL_ROW_PIXELS = 16, 24  # the least room for a name; the room at which lines have their style's width
 
 
 @dataclass(frozen=True)
@@ -30,15 +30,13 @@ class Roads:
     """Some pieces of a plan in one style. It draws only those in view, and no more of them than can be seen."""
 
     def __init__(self, plot: Any, plan: Plan, style: Style, depth: int) -> None:
-        self._box, self._plan = plot.getViewBox(), plan
-        self._pieces = np.empty(0, dtype="int64")
-        # Such a pen's width is in the screen's own pixels.
-        pen = pg.mkPen(style.colour, width=style.width * plot.getViewWidget().devicePixelRatioF())
-        pen.setCapStyle(Qt.PenCapStyle.FlatCap if plan.is_diagram else Qt.PenCapStyle.RoundCap)
-        self._lines = pg.PlotCurveItem(pen=pen, antialias=not plan.is_diagram)
+        self._box, self._canvas, self._plan, self._style = plot.getViewBox(), plot.getViewWidget(), plan, style
+        self._start = self._end = np.empty((2, 0))  # [(x, y), piece], since numpy is slow along a short last axis
+        self._drawn_for: object = None
+        self._lines = pg.PlotCurveItem(antialias=not plan.is_diagram)
         self._lines.setSegmentedLineMode("on")
         self._points = pg.ScatterPlotItem(symbol=style.symbol, size=4 + 1.5 * style.width, brush=style.colour, pen=None)
-        self.sample = pg.PlotDataItem(pen=pen)
+        self.sample = pg.PlotCurveItem(pen=self._pen(style.width))
         if np.array_equal(plan.start, plan.end):
             self.sample = pg.ScatterPlotItem(symbol=style.symbol, size=10, brush=style.colour, pen=None)
         for item in (self._lines, self._points):
@@ -48,28 +46,44 @@ class Roads:
         self._box.sigTransformChanged.connect(lambda: self._refresh())
 
     def show(self, pieces: np.ndarray) -> None:
-        self._pieces = pieces
+        self._start, self._end = (ends.take(pieces, axis=0).T.copy() for ends in (self._plan.start, self._plan.end))
+        self._drawn_for = None
         self._refresh()
 
+    def _pen(self, width: float) -> Any:
+        pen = pg.mkPen(self._style.colour, width=width)
+        pen.setCapStyle(Qt.PenCapStyle.FlatCap if self._plan.is_diagram else Qt.PenCapStyle.RoundCap)
+        return pen
+
     def _refresh(self) -> None:
-        low, high = np.array(self._box.viewRange()).T
-        start, end = self._plan.start[self._pieces], self._plan.end[self._pieces]
-        seen = ((np.maximum(start, end) >= low) & (np.minimum(start, end) <= high)).all(axis=1)
-        start, end = start[seen], end[seen]
-        grain = _GRAIN_PIXELS * (high - low) / np.maximum([self._box.width(), self._box.height()], 1)
-        is_point = (start == end).all(axis=1)
-        self._points.setData(pos=start[is_point][_firsts(start[is_point] // grain)])
-        start, end = start[~is_point], end[~is_point]
+        view, size = self._box.viewRange(), [[max(self._box.width(), 1)], [max(self._box.height(), 1)]]
+        if self._drawn_for == (view, size):
+            return
+        self._drawn_for = view, size
+        low, high = np.array(view).T[:, :, None]
+        pixel, start, end = (high - low) / size, self._start, self._end
+        # A diagram's lines grow with the room between its rows.
+        zoom = np.clip(1 / (_USUAL_ROW_PIXELS * pixel[1, 0]), 0.4, 6) if self._plan.is_diagram else 1
+        self._lines.setPen(self._pen(max(self._style.width * zoom, 1) * self._canvas.pen_scale))
+
+        seen = ((np.maximum(start, end) >= low) & (np.minimum(start, end) <= high)).all(axis=0)
+        is_point, grain = (start == end).all(axis=0), _GRAIN_PIXELS * pixel
+        points = start.compress(seen & is_point, axis=1)
+        self._points.setData(*points.compress(_firsts(points / grain), axis=1))
+        start, end = (ends.compress(seen & ~is_point, axis=1) for ends in (start, end))
         # Join pieces that follow one another within a square, so that no gap opens where some are dropped.
-        apart = np.append(True, np.abs((start[1:] - end[:-1]) / grain).max(axis=1) > 1)[: len(start)]
-        first = np.flatnonzero(_firsts(start // grain) | apart)
-        last = np.append(first[1:], len(start))[: len(first)] - 1
-        ends = np.stack([start[first], end[last]], axis=1).reshape(-1, 2)
-        self._lines.setData(ends[:, 0], ends[:, 1], connect="pairs")
+        apart = np.append(True, (np.abs(start[:, 1:] - end[:, :-1]) > grain).any(axis=0))[: start.shape[1]]
+        if self._plan.is_diagram:
+            first = np.flatnonzero(apart | (np.diff(start[1], prepend=np.nan) != 0))
+        else:
+            first = np.flatnonzero(apart | _firsts(start / grain))
+        last = np.append(first[1:], start.shape[1])[: len(first)] - 1
+        self._lines.setData(*np.stack([start[:, first], end[:, last]], axis=2).reshape(2, -1), connect="pairs")
 
 
-def _firsts(cells: np.ndarray) -> np.ndarray:
-    return np.append(True, (cells[1:] != cells[:-1]).any(axis=1))[: len(cells)]
+def _firsts(places: np.ndarray) -> np.ndarray:
+    """Whether each place lies in another unit square than the one before it."""
+    return np.asarray((np.diff(np.floor(places), prepend=np.nan) != 0).any(axis=0))
 
 
 def draw_road_map(
@@ -83,8 +97,8 @@ def draw_road_map(
     units: UnitSystem = "metric",
 ) -> list[Roads]:
     """`category` is each section's position in `styles`. Later styles are drawn on top."""
-    corners = np.concatenate([plan.start, plan.end])
-    low, high = corners.min(axis=0) - 0.05, corners.max(axis=0) + 0.05
+    corners = np.concatenate([plan.start, plan.end]).T.copy()
+    low, high = corners.min(axis=1) - 0.05, corners.max(axis=1) + 0.05
     unit, per_metre = distance_unit(units)
     plot.showGrid(x=False, y=False)
     plot.getAxis("bottom").setScale(1000 * per_metre)
@@ -100,8 +114,10 @@ def draw_road_map(
         caption(plot, colours, title=title)
     plot.setRange(xRange=(low[0], high[0]), yRange=(low[1], high[1]), padding=0.03)
     layers = [Roads(plot, plan, style, depth) for depth, style in enumerate(styles)]
+    key = {style.label: roads.sample for style, roads in zip(styles, layers, strict=True)}
+    legend(plot, colours, key, len(key) if sum(map(len, key)) < 70 else min(len(key), 5))
+    plot.layout.activate()  # so that the roads are thinned once, for the size that they end up with
     recolour(layers, plan, category)
-    legend(plot, colours, {s.label: roads.sample for s, roads in zip(styles, layers, strict=True)}, min(len(styles), 5))
     return layers
 
 
@@ -138,7 +154,7 @@ def _scale_bar(plot: Any, colours: Colours, unit: str, per_km: float) -> None:
         length = max(step for step in (1, 2, 5) if step * power <= room * 1.001) * power
         x, y = left + 0.02 * (right - left), bottom + 0.03 * (top - bottom)
         bar.setData([x, x + length / per_km], [y, y])
-        text.setText(f"{length:g} {unit}   (north is up)")
+        text.setText(f"{length:,g} {unit}   (north is up)")
         text.setPos(x, y)
 
     box.sigTransformChanged.connect(place)

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 
-from pavedesk.charts.canvas import Colours, caption
+from pavedesk.charts.drawing import Colours, caption
 from pavedesk.domain.indicators import RUT
 from pavedesk.domain.units import UnitSystem
 from pavedesk.models.rutting_formula import LOAD_EXPONENT

@@ -9,11 +9,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
 
 from pavedesk.analysis.scenarios.progression import Curves
-from pavedesk.charts.canvas import Colours, caption, dashed, hatched, legend, year_axis
+from pavedesk.charts.drawing import Colours, caption, dashed, draw_message, hatched, legend, swatch, year_axis
 from pavedesk.domain.units import UnitSystem
 from pavedesk.models.bayes.network import BayesNet
 
 _SYMBOLS = ("o", "s", "t", "d", "t1", "p", "star")
+_STROKES = (Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine, Qt.PenStyle.DotLine)
 _YEARS = "Years from the start"
 _LONGEST_NAME = 36
 
@@ -32,13 +33,13 @@ def draw_expected(
         plot.addItem(pg.InfiniteLine(factor * limit, 0, dashed(colours.poor), label="Limit", labelOpts=text))
     values = np.concatenate([*lines.values(), factor * np.array(net.limits)])
     plot.setYRange(min(values.min(), 0), 1.1 * max(values.max(), 0), padding=0.02)
-    caption(plot, colours, x=_YEARS, y=f"Expected {net.indicator.heading(units)}")
+    caption(plot, colours, x=_YEARS, y=net.indicator.heading(units))
 
 
 def draw_past_limit(plot: Any, colours: Colours, *, curves: Mapping[str, Curves], reference: str = "") -> None:
     lines = {name: 100 * each.past_limit for name, each in curves.items() if not np.isnan(each.past_limit[0])}
     if not lines:
-        caption(plot, colours, title="No limit is set for these roads")
+        draw_message(plot, colours, text="No limit is set for these roads")
         return
     _draw_lines(plot, colours, lines, reference)
     plot.setYRange(0, float(np.clip(1.15 * max(line.max() for line in lines.values()), 10, 100)), padding=0.02)
@@ -55,7 +56,7 @@ def draw_class_shares(plot: Any, colours: Colours, *, net: BayesNet, curves: Cur
         if state >= net.classes_within_limit:
             plot.addItem(pg.BarGraphItem(**bars, brush=hatched(colours.paper), pen=pg.mkPen(None)))
         base = base + bars["height"]
-        entries[names[state]] = pg.ScatterPlotItem(symbol="s", size=12, brush=fills[state], pen=None)
+        entries[names[state]] = swatch(fills[state])
     plot.setYRange(0, 100, padding=0.01)
     year_axis(plot, -0.6, years[-1] + 0.6)
     caption(plot, colours, x=f"{_YEARS} (hatched: past the limit)" if net.limits else _YEARS, y="Share of length (%)")
@@ -70,16 +71,19 @@ def class_colours(net: BayesNet, colours: Colours) -> list[QColor]:
     return [*(ramp.mapToQColor(float(place)) for place in np.linspace(0, 1, within)), *past]
 
 
+def _pen(colours: Colours, number: int) -> Any:
+    """Broken lines let one that lies underneath show through."""
+    return pg.mkPen(colours.series(number), width=2, style=_STROKES[number % len(_STROKES)])
+
+
 def _draw_lines(plot: Any, colours: Colours, lines: Mapping[str, np.ndarray], reference: str) -> None:
     entries: dict[str, Any] = {}
     for number, (name, values) in enumerate(lines.items()):
-        colour = colours.series(number)
-        marks = {"symbol": _SYMBOLS[number % len(_SYMBOLS)], "size": 7, "brush": colour, "pen": None}
-        pen = dashed(colours.muted, 2) if name == reference else pg.mkPen(colour, width=2)
-        curve = pg.PlotCurveItem(np.arange(len(values)), values, pen=pen, antialias=True)
-        plot.addItem(curve)
-        if name != reference:
-            plot.addItem(curve := pg.ScatterPlotItem(np.arange(len(values)), values, **marks))
+        marks = {"symbol": _SYMBOLS[number % len(_SYMBOLS)], "symbolBrush": colours.series(number), "symbolPen": None}
+        if name == reference:
+            curve = plot.plot(values, pen=dashed(colours.muted, 2), antialias=True)
+        else:
+            curve = plot.plot(values, pen=_pen(colours, number), symbolSize=6 if number else 9, antialias=True, **marks)
         short = name if len(name) <= _LONGEST_NAME else f"{name[: _LONGEST_NAME - 1]}…"
         entries[short if short not in entries else name] = curve
     year_axis(plot, -0.25, len(values) - 0.75)
@@ -89,13 +93,12 @@ def _draw_lines(plot: Any, colours: Colours, lines: Mapping[str, np.ndarray], re
 def draw_roc(plot: Any, colours: Colours, *, curves: Mapping[str, Sequence[np.ndarray]]) -> None:
     """Each method's false alarms and finds, as shares."""
     if not curves:
-        caption(plot, colours, title="No ROC curve: no case on each side of a limit")
+        draw_message(plot, colours, text="This chart needs surveys on both sides of a limit")
         return
-    styles = (Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine, Qt.PenStyle.DotLine)
     entries = {
-        name: plot.plot(100 * x, 100 * y, pen=pg.mkPen(colours.series(n), width=2, style=styles[n % 3]), antialias=True)
-        for n, (name, (x, y)) in enumerate(curves.items())
+        name: plot.plot(100 * x, 100 * y, pen=_pen(colours, number), antialias=True)
+        for number, (name, (x, y)) in enumerate(curves.items())
     }
     plot.setRange(xRange=(0, 100), yRange=(0, 100), padding=0.02)
-    caption(plot, colours, title="Past the limit (ROC)", x="False alarms (%)", y="Found (%)")
+    caption(plot, colours, title="Finding roads past the limit", x="False alarms (%)", y="Found (%)")
     legend(plot, colours, entries, columns=2)

@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 import pyqtgraph as pg
 
-from pavedesk.charts.canvas import Colours, caption, dashed, legend
+from pavedesk.charts.drawing import Colours, caption, dashed, legend
 
 _SYMBOLS = ("o", "s", "t1", "d", "t", "+", "x", "p")
 
@@ -21,7 +21,7 @@ def draw_errors(
         entries[name] = plot.plot(
             rows["horizon"].to_numpy(),
             rows["mae"].to_numpy() * factor,
-            pen=pg.mkPen(colour, width=3 if number == 0 else 1),
+            pen=pg.mkPen(colour, width=3 if number == 0 else 1.5),
             symbol=_SYMBOLS[number % len(_SYMBOLS)],
             symbolSize=7,
             symbolBrush=colour,
@@ -30,7 +30,7 @@ def draw_errors(
         )
         entries[name].setZValue(number == 0)
     plot.getAxis("bottom").setTicks([[(year, str(year)) for year in sorted(set(by_year["horizon"]))]])
-    plot.setYRange(0, by_year["mae"].max() * factor)
+    plot.setYRange(0, by_year.loc[by_year["method"].isin(labels), "mae"].max() * factor)
     caption(plot, colours, title="Error: lower is better", x="Years ahead", y=f"Mean error ({unit or 'points'})")
     legend(plot, colours, entries, columns=3)
 

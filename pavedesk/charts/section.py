@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 import pyqtgraph as pg
 
-from pavedesk.charts.canvas import Colours, caption, dashed, legend, tint, year_axis
+from pavedesk.charts.drawing import Colours, caption, dashed, legend, swatch, tint, year_axis
+from pavedesk.charts.history import readings_on
 from pavedesk.domain.dates import decimal_years
 from pavedesk.domain.forecast import P10, P50, P90, Forecast
 from pavedesk.domain.network import Network
@@ -32,11 +33,10 @@ def draw_section(
     """`more` adds further lines to the plot, and gives their entries for the legend."""
     indicator = forecast.indicator
     factor = indicator.shown(units)[1]
-    readings = network.readings[network.readings["section"].to_numpy() == section]
-    readings = readings[readings["indicator"] == indicator.name]
-    works = network.works[network.works["section"].to_numpy() == section]
+    readings = readings_on(network, [section], indicator)
     when, read = decimal_years(readings["date"]), readings["value"].to_numpy() * factor
 
+    plot.disableAutoRange()
     points = pg.ScatterPlotItem(when, read, size=7, brush=colours.ink, pen=None)
     points.setZValue(2)
     plot.addItem(points)
@@ -47,12 +47,13 @@ def draw_section(
         entries |= _draw_forecast(plot, colours, years + 0.5, band)
         heights += [band[P10], band[P90]]
         if len(when) and pd.isna(forecast.starts["restored_on"].iat[row]):
-            plot.plot([when[-1], years[0] + 0.5], [read[-1], band[P50, 0]], pen=dashed(colours.accent))
+            link = [when[-1], years[0] + 0.5], [read[-1], band[P50, 0]]
+            plot.addItem(pg.PlotCurveItem(*link, pen=dashed(colours.accent), antialias=True))
     if np.isfinite(limit):
         plot.addItem(pg.InfiniteLine(limit * factor, angle=0, pen=dashed(colours.poor, 1.5)))
-        entries["Limit"] = pg.PlotDataItem(pen=dashed(colours.poor, 1.5))
+        entries["Limit"] = pg.PlotCurveItem(pen=dashed(colours.poor, 1.5))
     first = np.floor(np.min(when, initial=forecast.years[0])) - 0.5
-    _draw_works(plot, colours, works, first, last_year + 1)
+    _draw_works(plot, colours, network.works, section, first, last_year + 1)
 
     values = np.concatenate(heights)
     bottom = 0 if indicator.higher_is_worse and indicator.minimum >= 0 else np.nanmin(values, initial=np.inf)
@@ -70,17 +71,19 @@ def _draw_forecast(plot: Any, colours: Colours, years: np.ndarray, band: np.ndar
     shade = tint(colours.accent, 0.22)
     low, high = (pg.PlotCurveItem(years, band[level]) for level in (P10, P90))
     plot.addItem(pg.FillBetweenItem(low, high, brush=shade))
-    median = plot.plot(years, band[P50], pen=pg.mkPen(colours.accent, width=2.5), antialias=True)
-    return {"Forecast": median, "8 in 10 surveys": pg.ScatterPlotItem(symbol="s", size=12, brush=shade, pen=None)}
+    plot.addItem(median := pg.PlotCurveItem(years, band[P50], pen=pg.mkPen(colours.accent, width=2.5), antialias=True))
+    return {"Forecast": median, "8 in 10 surveys": swatch(shade)}
 
 
-def _draw_works(plot: Any, colours: Colours, works: pd.DataFrame, first: float, last: float) -> None:
+def _draw_works(plot: Any, colours: Colours, works: pd.DataFrame, section: int, first: float, last: float) -> None:
     """A line for each, and a name for those that have room for one, the latest first."""
-    shown = works[works["treatment_class"].isin(PAVING_CLASSES) & (works["status"] != "dismissed")]
-    shown = shown.iloc[::-1].sort_values("date", ascending=False, kind="stable")
+    rows = np.flatnonzero(works["section"].to_numpy() == section)[::-1]
+    facts = (works[name].array[rows] for name in ("treatment_class", "source", "status"))
     room, named_at = _LABEL_SHARE * (last - first), np.inf
     style = {"position": 0.98, "color": colours.muted, "rotateAxis": (1, 0), "anchors": [(1, 1), (1, 1)]}
-    for when, kind, source in zip(decimal_years(shown["date"]), shown["treatment_class"], shown["source"], strict=True):
+    for when, kind, source, status in zip(decimal_years(works["date"].take(rows)), *facts, strict=True):
+        if kind not in PAVING_CLASSES or status == "dismissed":
+            continue
         inferred, text = source == "inferred", None
         if first + room < when < named_at - room:
             text, named_at = f"{kind}, inferred" if inferred else f"{kind} works", when

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pyqtgraph as pg
 
-from pavedesk.charts.canvas import Colours, caption, dashed, draw_message, hatched, legend, tint, year_axis
+from pavedesk.charts.drawing import Colours, caption, dashed, draw_message, hatched, legend, swatch, tint, year_axis
 
 # A year in which less of the network than this was surveyed says little about the whole, and is drawn pale.
 MOST_OF_THE_NETWORK = 0.5
@@ -29,7 +29,7 @@ def draw_shares(plot: Any, colours: Colours, *, surveyed: pd.DataFrame, forecast
             plot.addItem(pg.BarGraphItem(**bars, brush=hatched(colours.paper), pen=pg.mkPen(None)))
         base = base + bars["height"]
         text = {"poor": "Poor (hatched)", "fair": "Fair", "good": "Good (top)"}[name]
-        entries[text] = pg.ScatterPlotItem(symbol="s", size=12, brush=colour, pen=None)
+        entries[text] = swatch(colour)
     if len(surveyed) and len(forecast):
         edge = forecast["year"].iat[0] - 0.5
         plot.addItem(pg.InfiniteLine(edge, pen=dashed(colours.ink)))

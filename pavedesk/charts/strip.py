@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 import pyqtgraph as pg
 
-from pavedesk.charts.canvas import Colours, caption, dashed, legend, tint
+from pavedesk.charts.drawing import Colours, caption, dashed, draw_message, legend, swatch, tint
+from pavedesk.charts.history import readings_on
 from pavedesk.domain.indicators import Indicator
 from pavedesk.domain.network import Network
 from pavedesk.domain.treatments import PAVING_CLASSES
@@ -29,11 +30,10 @@ def draw_strip(
 ) -> None:
     """`road` is the positions of its sections, and `marked` a stretch to point out, in metres."""
     unit, factor = distance_unit(units)
-    ends = network.sections[["from_m", "to_m"]] * factor
-    readings = network.readings[network.readings["section"].isin(road)]
-    readings = readings[readings["indicator"] == indicator.name].join(ends, on="section")
+    ends = network.sections[["from_m", "to_m"]].take(road) * factor
+    readings = readings_on(network, road, indicator).join(ends, on="section")
     if readings.empty:
-        caption(plot, colours, title=f"{title} has no readings of {indicator.label.lower()}")
+        draw_message(plot, colours, text=f"{title} has no readings of {indicator.label}")
         return
     readings = readings.assign(year=readings["date"].dt.year).drop_duplicates(["section", "year"], keep="last")
     surveyed = np.unique(readings["year"])
@@ -43,6 +43,7 @@ def draw_strip(
     top = min(readings["value"].max(), 1.3 * readings["value"].quantile(0.98)) or readings["value"].max() or 1.0
 
     entries: dict[str, Any] = {}
+    plot.disableAutoRange()
     for level, year in enumerate(years):
         own = readings[readings["year"] == year]
         heights = level + _FILLED * ((own["value"] - low) / (top - low)).clip(0, 1.03).to_numpy()
@@ -50,17 +51,18 @@ def draw_strip(
         plot.addItem(pg.InfiniteLine(level + _FILLED, angle=0, pen=dashed(colours.muted, 0.5)))
         bars = {"x0": own["from_m"].to_numpy(), "x1": own["to_m"].to_numpy(), "y0": level, "y1": heights}
         plot.addItem(pg.BarGraphItem(**bars, brush=colours.accent, pen=pg.mkPen(colours.accent, width=0.5)))
-    entries[f"{indicator.label}, {low:g} to {indicator.text(top, units)}"] = _swatch(colours.accent)
+    entries[f"{indicator.label}, {low:g} to {indicator.text(top, units)}"] = swatch(colours.accent)
 
     works = network.effective_works
-    works = works[works["section"].isin(road) & works["treatment_class"].isin(PAVING_CLASSES)].join(ends, on="section")
+    works = works[np.isin(works["section"], road)]
+    works = works[works["treatment_class"].isin(PAVING_CLASSES)].join(ends, on="section")
     works = _under_next_survey(works, readings, years)
     for source, colour, depth in (("recorded", colours.ink, 0.06), ("inferred", colours.poor, 0.13)):
         if len(own := works[works["source"] == source]):
             place = {"x0": own["from_m"].to_numpy(), "x1": own["to_m"].to_numpy(), "y1": own["level"].to_numpy() - 0.03}
             plot.addItem(pg.BarGraphItem(**place, height=depth, brush=colour, pen=pg.mkPen(None)))
             thick = " (thick)" if source == "inferred" and len(entries) > 1 else ""
-            entries[f"{source.capitalize()} works{thick}"] = _swatch(colour)
+            entries[f"{source.capitalize()} works{thick}"] = swatch(colour)
     if marked and (marked[1] - marked[0]) * factor < 0.9 * (readings["to_m"].max() - readings["from_m"].min()):
         region = pg.LinearRegionItem([end * factor for end in marked], movable=False, brush=tint(colours.fair, 0.3))
         region.setZValue(-10)
@@ -74,7 +76,7 @@ def draw_strip(
     plot.setMouseEnabled(x=True, y=False)
     latest = f", latest {len(years)} of {len(surveyed)} years" if len(years) < len(surveyed) else ""
     caption(plot, colours, title=title + latest, x=f"Chainage ({unit})")
-    legend(plot, colours, entries, columns=min(len(entries), 2))
+    legend(plot, colours, entries, columns=min(len(entries), 3))
 
 
 def _under_next_survey(works: pd.DataFrame, readings: pd.DataFrame, years: np.ndarray) -> pd.DataFrame:
@@ -82,7 +84,3 @@ def _under_next_survey(works: pd.DataFrame, readings: pd.DataFrame, years: np.nd
     works = pd.merge_asof(works.sort_values("date"), surveys, on="date", by="section", direction="forward")
     works = works[works["year"].isin(years)]
     return works.assign(level=np.searchsorted(years, works["year"]))
-
-
-def _swatch(colour: str) -> Any:
-    return pg.ScatterPlotItem(symbol="s", size=10, brush=colour, pen=None)

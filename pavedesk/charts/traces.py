@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 
-from pavedesk.charts.canvas import Colours, caption, legend
+from pavedesk.charts.drawing import Colours, caption, legend
 
 
 def draw_traces(plot: Any, colours: Colours, *, curves: Mapping[str, Sequence[tuple[float, float]]]) -> None:

@@ -33,6 +33,20 @@ def application() -> QApplication:
     return app
 
 
+def start_window(project: Path | None, *, example: bool = False) -> MainWindow:
+    # Painting a table calls Python for every cell, and each call would wait 5 ms for a busy worker.
+    sys.setswitchinterval(0.0005)
+    window = MainWindow()
+    if project:
+        window.projects.open(project)
+    elif example:
+        window.projects.open_example()
+    # While a worker reads the project. Later, loading the chart library would stall a window that is on show.
+    window.docks.prepare_first()
+    window.show()
+    return window
+
+
 def open_window(project: Path | None, *, example: bool) -> int:
     if not has_screen():
         raise Refusal("There is no display to open the window on. Start it from a desktop, or see `pavedesk --help`.")
@@ -40,11 +54,6 @@ def open_window(project: Path | None, *, example: bool) -> int:
     start_log()
     # Qt's loop never lets Python raise KeyboardInterrupt, and every finished change is already saved.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    window = MainWindow()
+    window = start_window(project, example=example)
     sys.excepthook = lambda _kind, error, _trace: show_error(window, error)
-    window.show()
-    if project:
-        window.projects.open(project)
-    elif example:
-        window.projects.open_example()
     return app.exec()

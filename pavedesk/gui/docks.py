@@ -50,6 +50,9 @@ class Docks(QMainWindow):
         if isinstance(saved := QSettings().value("layout"), QByteArray):
             self.restoreState(saved)
 
+    def prepare_first(self) -> None:
+        _ = next(iter(self.docks.values())).panel
+
     def remember_layout(self) -> None:
         QSettings().setValue("layout", self.saveState())
 

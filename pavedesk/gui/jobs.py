@@ -1,6 +1,5 @@
 """The one way that long work runs: on a QThread, from frozen inputs to a value that the GUI thread takes."""
 
-import gc
 import multiprocessing
 import threading
 import time
@@ -9,10 +8,11 @@ from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
 from typing import Any, TypeVar, cast
 
-from PySide6.QtCore import QObject, QThread, QTimer, Signal
+from PySide6.QtCore import QObject, QThread, Signal
 
 from pavedesk.domain.errors import Refusal
 from pavedesk.domain.progress import Cancelled, Progress
+from pavedesk.gui.garbage import Collector
 
 T = TypeVar("T")
 
@@ -39,13 +39,14 @@ class Job(QThread):
         # The default for a secondary thread is as little as 512 kB, which importing torch overruns.
         self.setStackSize(16 << 20)
 
-    def cancel(self) -> None:
-        """The outcome is dropped now; the thread stops at its next report."""
+    def cancel(self) -> bool:
+        """The outcome is dropped now; the thread stops at its next report. False if it is too late for that."""
         with self._deciding:
             if self._over.is_set() or self._bound:
-                return
+                return self._over.is_set()
             self._over.set()
         self.ended.emit()
+        return True
 
     def bind(self) -> None:
         """From the worker, before work that cannot be taken back: raises Cancelled, or else Cancel comes too late."""
@@ -72,6 +73,8 @@ class Job(QThread):
             error = caught
             self._outcome = lambda: self._failed(error)
         finally:
+            # The work holds a snapshot, and whoever keeps this job must not keep all its tables.
+            del self._work
             if self._child:
                 self._child[0].kill()
                 self._child[0].join()
@@ -128,26 +131,19 @@ def _serve(pipe: Connection) -> None:
 
 
 class JobRunner(QObject):
-    """Keeps each job's thread alive until it has stopped.
-
-    Python collects garbage on whichever thread allocates, and a widget destroyed on a worker crashes Qt. So while
-    any job runs, automatic collection is off and the GUI thread collects instead.
-    """
+    """Keeps each job's thread alive until it has stopped."""
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self._running: set[Job] = set()
-        self._collector = QTimer(self, interval=250)
-        self._collector.timeout.connect(lambda: gc.collect(1))
+        self._collector = Collector(self)
 
     @property
     def is_idle(self) -> bool:
         return not self._running
 
     def start(self, job: Job) -> Job:
-        gc.disable()
-        if not self._collector.isActive():
-            self._collector.start()
+        self._collector.take_over()
         self._running.add(job)
         job.finished.connect(self._finished)
         job.start()
@@ -170,5 +166,4 @@ class JobRunner(QObject):
         job.wait()
         self._running.discard(job)
         if not self._running:
-            self._collector.stop()
-            gc.enable()
+            self._collector.hand_back()

@@ -2,13 +2,9 @@
 
 from typing import cast
 
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
-    QDialog,
-    QDialogButtonBox,
-    QDoubleSpinBox,
     QGridLayout,
     QHeaderView,
     QPushButton,
@@ -18,46 +14,33 @@ from PySide6.QtWidgets import (
 
 from pavedesk.domain.indicators import Indicator
 from pavedesk.domain.limits import Limits, Rule, presets
-from pavedesk.domain.progress import Progress
 from pavedesk.domain.treatments import TREATMENT_CLASSES
 from pavedesk.domain.units import UnitSystem
 from pavedesk.gui.session import Session
+from pavedesk.gui.widgets.form import Form, Number, UseCase
 from pavedesk.gui.widgets.layout import column
-from pavedesk.gui.widgets.text import Banner, fill, label, row
+from pavedesk.gui.widgets.text import fill, label, row
 from pavedesk.workspace.alerts import RESTORING_CLASSES, set_limits, set_restores
 from pavedesk.workspace.slots import LIMITS, RESTORES
-from pavedesk.workspace.snapshot import Snapshot
 
-_HEADINGS = ("Indicator", "Road class", "Pavement type", "Good up to", "Limit (poor past it)")
-
-
-class _Value(QDoubleSpinBox):
-    """Shows a stored value in the user's units, and gives it back unrounded unless it was edited."""
-
-    def __init__(self, stored: float, indicator: Indicator, units: UnitSystem) -> None:
-        super().__init__()
-        unit, self._factor, decimals = indicator.shown(units)
-        self.setDecimals(decimals + 1)
-        self.setSingleStep(10 ** min(1 - decimals, 0))
-        self.setRange(indicator.minimum * self._factor, indicator.maximum * self._factor)
-        self.setSuffix(f" {unit}")
-        self.setValue(stored * self._factor)
-        self._given = (self.value(), stored)
-
-    def stored(self) -> float:
-        return self._given[1] if self.value() == self._given[0] else self.value() / self._factor
+_HEADINGS = ("Indicator", "Road class", "Pavement type", "Edge of good", "Limit (poor past it)")
 
 
-class LimitsDialog(QDialog):
+def _value(stored: float, indicator: Indicator, units: UnitSystem) -> Number:
+    unit, factor, decimals = indicator.shown(units)
+    box = Number(indicator.minimum * factor, indicator.maximum * factor, unit, decimals + 1, factor)
+    box.setSingleStep(10 ** min(1 - decimals, 0))
+    box.put(stored)
+    return box
+
+
+class LimitsDialog(Form):
     def __init__(self, session: Session, parent: QWidget) -> None:
-        super().__init__(parent)
-        self.setWindowTitle("Limits")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        super().__init__(session, parent, "Limits", "Change limits")
         self.resize(900, 580)
-        self._session, self._indicators = session, session.network.measured
+        self._indicators = session.network.measured
         self._rows: list[str] = []  # each row's indicator
         self._unshown: tuple[Rule, ...] = ()  # for indicators without readings
-        self.problem = Banner()
         self.preset, self.new_indicator = QComboBox(), QComboBox()
         fill(self.preset, {"": "Choose…"} | {name: name for name in presets()})
         fill(self.new_indicator, {name: indicator.label for name, indicator in self._indicators.items()})
@@ -65,11 +48,11 @@ class LimitsDialog(QDialog):
         remove = QPushButton("&Remove", autoDefault=False)
         self.rules = QTableWidget(0, len(_HEADINGS))
         self.rules.setHorizontalHeaderLabels(_HEADINGS)
-        self.rules.horizontalHeader().setDefaultSectionSize(9 * self.fontMetrics().height())
+        self.rules.horizontalHeader().setDefaultSectionSize(10 * self.fontMetrics().height())
         for scope in (1, 2):
             self.rules.horizontalHeader().setSectionResizeMode(scope, QHeaderView.ResizeMode.Stretch)
+        self.rules.setShowGrid(False)
         self.rules.setSelectionBehavior(QTableWidget.SelectionBehavior.SelectRows)
-        self.buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)
         self.restores: dict[tuple[str, str], QCheckBox] = {}
         self.setLayout(
             column(
@@ -95,19 +78,17 @@ class LimitsDialog(QDialog):
         self.preset.activated.connect(self._use_preset)
         add.clicked.connect(self._add)
         remove.clicked.connect(self._remove)
-        self.buttons.accepted.connect(self._save)
-        self.buttons.rejected.connect(self.reject)
 
     def limits(self) -> Limits:
         rules = []
         for line, name in enumerate(self._rows):
             road_class, pavement = (cast(QComboBox, self.rules.cellWidget(line, c)).currentData() for c in (1, 2))
-            good, limit = (cast(_Value, self.rules.cellWidget(line, c)).stored() for c in (3, 4))
+            good, limit = (cast(Number, self.rules.cellWidget(line, c)).get() for c in (3, 4))
             rules.append(Rule(name, limit, good, road_class, pavement))
         return Limits((*rules, *self._unshown))
 
     def _restores_grid(self) -> QGridLayout:
-        grid, restores = QGridLayout(), self._session.snapshot.get(RESTORES)
+        grid, restores = QGridLayout(), self.session.snapshot.get(RESTORES)
         for place, kind in enumerate(RESTORING_CLASSES, 1):
             grid.addWidget(label(TREATMENT_CLASSES[kind].replace(" (", "\n(")), 0, place)
             for line, (name, indicator) in enumerate(self._indicators.items(), 1):
@@ -132,15 +113,14 @@ class LimitsDialog(QDialog):
         line, indicator = len(self._rows), self._indicators[rule.indicator]
         self._rows.append(rule.indicator)
         self.rules.insertRow(line)
-        values = [_Value(value, indicator, self._session.units) for value in (rule.good, rule.limit)]
-        values[0].setPrefix("" if indicator.higher_is_worse else "above ")
+        values = [_value(value, indicator, self.session.units) for value in (rule.good, rule.limit)]
         scopes = [self._scope("road_class", rule.road_class), self._scope("pavement_type", rule.pavement_type)]
         for place, widget in enumerate([label(f" {indicator.label}"), *scopes, *values]):
             widget.setAccessibleName(_HEADINGS[place])
             self.rules.setCellWidget(line, place, widget)
 
     def _scope(self, attribute: str, chosen: str) -> QComboBox:
-        box, present = QComboBox(), sorted(self._session.network.sections[attribute].unique())
+        box, present = QComboBox(), sorted(self.session.network.sections[attribute].unique())
         choices = {"": "All"} | {value: value for value in present if value}
         chosen = next((value for value in choices if value.lower() == chosen.lower()), chosen)
         fill(box, choices | ({} if chosen in choices else {chosen: f"{chosen} (no sections)"}))
@@ -164,12 +144,7 @@ class LimitsDialog(QDialog):
             del self._rows[line]
             self.rules.removeRow(line)
 
-    def _save(self) -> None:
+    def use_case(self) -> UseCase:
         limits = self.limits()
         ticked = {n: tuple(k for k in RESTORING_CLASSES if self.restores[n, k].isChecked()) for n in self._indicators}
-
-        def both(draft: Snapshot, progress: Progress) -> Snapshot:
-            return set_restores(set_limits(draft, limits), ticked, progress)
-
-        job = self._session.run("Change limits", both, self.accept, lambda error: self.problem.say(str(error)))
-        self.rejected.connect(job.cancel)
+        return lambda draft, progress: set_restores(set_limits(draft, limits), ticked, progress)

@@ -6,10 +6,9 @@ from typing import Generic, TypeVar
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPushButton, QStackedLayout, QVBoxLayout, QWidget
 
-from pavedesk.domain.errors import Refusal
 from pavedesk.domain.progress import Progress
 from pavedesk.gui.jobs import Job
-from pavedesk.gui.session import Failed, Session
+from pavedesk.gui.session import Refused, Session
 from pavedesk.gui.widgets.text import Banner, label
 from pavedesk.workspace.forecasts import out_of_date, trained_indicators
 from pavedesk.workspace.snapshot import Snapshot
@@ -73,15 +72,11 @@ class Panel(QWidget, Generic[V]):
     def show_selection(self, view: V) -> None:
         """Called after `display`, and whenever the shared selection changes."""
 
-    def follow_up(self, work: Loader[T], done: Callable[[T], object], refused: Failed | None = None) -> None:
+    def follow_up(self, work: Loader[T], done: Callable[[T], object], refused: Refused | None = None) -> None:
         """Prepare a slower part of the view on a worker. The next follow-up, or a reload, cancels it."""
         if self._follow_up:
             self._follow_up.cancel()
-
-        def failed(error: Exception) -> None:
-            (refused if refused and isinstance(error, Refusal) else self.session.failed.emit)(error)
-
-        self._follow_up = self.session.compute("", work, done, failed)
+        self._follow_up = self.session.compute("", work, done, refused)
 
     def set_in_sight(self, in_sight: bool) -> None:
         self._in_sight = in_sight
@@ -90,9 +85,10 @@ class Panel(QWidget, Generic[V]):
         self._follow_selection()
 
     def reload(self) -> None:
-        for job in filter(None, (self._job, self._follow_up)):
-            job.cancel()
+        jobs = self._job, self._follow_up
         self.view = self._job = self._follow_up = None
+        for job in filter(None, jobs):
+            job.cancel()
         if not self._in_sight:
             self._say("Loading…")
             return
@@ -102,7 +98,8 @@ class Panel(QWidget, Generic[V]):
         if self.needs_forecast and not trained_indicators(snapshot):
             self._say("There is no forecast yet.", offer_forecast=True)
         else:
-            self._job = self.session.compute("", self.loader(), self._loaded, self._not_loaded)
+            self._job = self.session.compute("", self.loader(), self._loaded, self._refused_to_load)
+            self._job.ended.connect(self._ended)
 
     def _loaded(self, view: V) -> None:
         self._job = None
@@ -111,11 +108,14 @@ class Panel(QWidget, Generic[V]):
         self.view = view
         self._follow_selection()
 
-    def _not_loaded(self, error: Exception) -> None:
+    def _refused_to_load(self, refusal: Exception) -> None:
         self._job = None
-        self._say(str(error) if isinstance(error, Refusal) else "This panel could not be shown.")
-        if not isinstance(error, Refusal):
-            self.session.failed.emit(error)
+        self._say(str(refusal))
+
+    def _ended(self) -> None:
+        if self.sender() is self._job:
+            self._job = None
+            self._say("This panel could not be shown.")
 
     def _say(self, text: str, *, offer_forecast: bool = False) -> None:
         self.message.setText(text)

@@ -7,11 +7,10 @@ from PySide6.QtCore import QObject, QSettings
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from pavedesk.domain.progress import Progress
-from pavedesk.gui.session import Session
+from pavedesk.gui.session import Session, ready_network
 from pavedesk.gui.trouble import own_folder
 from pavedesk.gui.widgets.dialogs import documents, last_folder, path_to_write, remember_folder
 from pavedesk.workspace.project import SUFFIX, Workspace
-from pavedesk.workspace.slots import NETWORK
 from pavedesk.workspace.snapshot import Snapshot
 
 _MOST_RECENT = 8
@@ -75,7 +74,6 @@ class Projects(QObject):
 
 
 def _loaded(path: Path) -> Workspace:
-    """With its network already read, which the GUI thread would otherwise have to wait for."""
     workspace = Workspace.open(path)
-    _ = workspace.snapshot.get(NETWORK).measured
+    ready_network(workspace)
     return workspace

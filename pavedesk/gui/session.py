@@ -1,6 +1,8 @@
 """What the panels share: the open project, the selection, and the ways to change or compute something."""
 
 from collections.abc import Callable
+from copy import copy
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -18,7 +20,15 @@ from pavedesk.workspace.snapshot import Change, Snapshot
 
 T = TypeVar("T")
 
-Failed = Callable[[Exception], object]
+Refused = Callable[[Refusal], object]
+
+
+def ready_network(workspace: Workspace) -> Network:
+    """For a worker: reads what the GUI thread would otherwise have to wait for."""
+    network = workspace.snapshot.get(NETWORK)
+    if network.measured:
+        _ = network.latest_year, network.effective_works
+    return network
 
 
 class Session(QObject):
@@ -57,10 +67,16 @@ class Session(QObject):
         """The position of the section in focus."""
         return int(self.selection[0]) if len(self.selection) else None
 
-    def select(self, sections: np.ndarray | list[int]) -> None:
-        if not np.array_equal(sections, self.selection):
+    @property
+    def is_changing(self) -> bool:
+        return bool(self._changing)
+
+    def select(self, sections: np.ndarray | list[int]) -> bool:
+        """False if they were selected already."""
+        if is_new := not np.array_equal(sections, self.selection):
             self.selection = np.asarray(sections, dtype="int64")
             self.selection_changed.emit()
+        return is_new
 
     def choose_files(self) -> None:
         self.files_wanted.emit()
@@ -70,6 +86,23 @@ class Session(QObject):
         self.cancel()
         self.workspace, self.selection = workspace, self.selection[:0]
         self.changed.emit()
+
+    def catch_up(self) -> None:
+        """Take up what another window or the command line has saved meanwhile."""
+        workspace = self.workspace
+
+        def read(*_: object) -> Change:
+            latest = copy(workspace)
+            latest.refresh()
+            return Change("", {}, {}, {latest.snapshot.version(NETWORK): ready_network(latest)})
+
+        def take_up(change: Change) -> None:
+            # A change of our own that is under way refreshes when it ends, with its values at hand.
+            if workspace is self.workspace and not self.is_changing:
+                self._save(lambda: workspace.refresh(change))
+
+        # No dialog for a file that is out of reach: closing it would activate the window, and so bring the next.
+        self.compute("", read, take_up, lambda refusal: self.said.emit(str(refusal)))
 
     def edit(self, label: str, use_case: Callable[[Snapshot], Snapshot]) -> bool:
         """Make a quick change at once. False if it was refused, which the window has then shown."""
@@ -86,10 +119,9 @@ class Session(QObject):
         label: str,
         use_case: Callable[[Snapshot, Progress], Snapshot],
         then: Callable[[], object] | None = None,
-        failed: Failed | None = None,
+        refused: Refused | None = None,
     ) -> Job:
         """Make a change on a worker, after those that were asked for before it. `then` follows once it is saved."""
-
         workspace = self.workspace
 
         def work(progress: Progress) -> Change:
@@ -104,7 +136,7 @@ class Session(QObject):
                 then()
 
         def not_done(error: Exception) -> None:
-            (failed or self.failed.emit)(error)
+            self._fail(refused, error)
             self._save(workspace.refresh)
 
         job = self._shown(Job(work, done, not_done), label)
@@ -116,11 +148,11 @@ class Session(QObject):
         label: str,
         work: Callable[[Snapshot, Progress], T],
         done: Callable[[T], object],
-        failed: Failed | None = None,
+        refused: Refused | None = None,
     ) -> Job:
         """Work that changes nothing, on a worker. With a label, the status bar shows it and offers Cancel."""
         snapshot = self.snapshot
-        job = Job(lambda progress: work(snapshot, progress), done, failed or self.failed.emit)
+        job = Job(lambda progress: work(snapshot, progress), done, partial(self._fail, refused))
         return self.runner.start(self._shown(job, label) if label else job)
 
     def cancel(self) -> None:
@@ -130,6 +162,13 @@ class Session(QObject):
     def close(self) -> None:
         self.cancel()
         self.runner.stop()
+
+    def _fail(self, refused: Refused | None, error: Exception) -> None:
+        """A caller may show a refusal in its own place. Any other error belongs in the log, by way of the window."""
+        if refused and isinstance(error, Refusal):
+            refused(error)
+        else:
+            self.failed.emit(error)
 
     def _shown(self, job: Job, label: str) -> Job:
         self.foreground[job] = label

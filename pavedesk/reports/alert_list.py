@@ -22,6 +22,8 @@ def alert_sheet(
     listed = [indicators[name] for name in alerts["indicator"].cat.categories]
     code = alerts["indicator"].cat.codes.to_numpy()
     factor = np.array([indicator.shown(units)[1] for indicator in listed])[code]
+    in_use = np.bincount(code, minlength=len(listed))
+    decimals = max((each.shown(units)[2] for each, count in zip(listed, in_use, strict=True) if count), default=0)
     table = alerts.assign(
         indicator=alerts["indicator"].cat.rename_categories([indicator.heading(units) for indicator in listed]),
         **{name: alerts[name] * factor for name in ("limit", "last_value", "p10", "p50", "p90")},
@@ -30,11 +32,11 @@ def alert_sheet(
         Column("rank", "Rank"),
         *place_columns(table, units),
         Column("indicator", "Indicator"),
-        Column("limit", "Limit", 2),
-        Column("last_value", "Last reading", 2),
+        Column("limit", "Limit", decimals),
+        Column("last_value", "Last reading", decimals),
         Column("last_date", "Surveyed"),
         Column("crossing_year", "Past limit in"),
-        Column("p50", "Forecast then", 2),
+        Column("p50", "Forecast then", decimals),
         Column("p_exceed", "Chance", chance=True),
         Column("reason", "Reason"),
     ]

@@ -47,7 +47,7 @@ def set_restores(draft: Snapshot, classes: Mapping[str, tuple[str, ...]], progre
 
 def headline(alerts: pd.DataFrame, snapshot: Snapshot, outlook: Outlook) -> str:
     network = snapshot.get(NETWORK)
-    chance = "an even chance" if outlook.probability == 0.5 else f"a {outlook.probability:.0%} chance"
+    chance = "an even chance" if outlook.probability == 0.5 else f"a chance of {outlook.probability:.0%}"
     limit = f"the limit for {network.indicators[outlook.indicator].label}" if outlook.indicator else "a limit"
     return (
         f"{alerts['section'].nunique():,} of {len(network.sections):,} sections have {chance} or more of being past "

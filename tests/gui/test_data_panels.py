@@ -52,7 +52,7 @@ def test_changing_the_sections(window, panel_of, settle):
     settle(window)
     assert dialog.proposal.model.table.to_m.tolist() == [400]
     dialog.length.setValue(50)
-    dialog.accept()
+    dialog.save()
     settle(window)
     assert len(window.session.network.sections) == 8
 
@@ -90,7 +90,7 @@ def test_typing_in_works(window, panel_of, settle):
     ok = dialog.buttons.button(QDialogButtonBox.StandardButton.Ok)
     ok.click()
     settle(window)
-    assert "no length" in dialog.trouble.text.text()
+    assert "no length" in dialog.problem.text.text()
     dialog.start.setValue(0.2)
     dialog.end.setValue(0.3)
     ok.click()

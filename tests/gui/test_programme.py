@@ -61,7 +61,7 @@ def test_from_a_budget_to_works_that_are_done(window, panel_of, settle, save_as,
     assert not window.errors
 
 
-def test_dialogs_work_in_the_users_units_and_change_only_what_was_edited(window, panel_of):
+def test_dialogs_work_in_the_users_units_and_change_only_what_was_edited(window, panel_of, settle):
     session = window.session
     session.edit("Units", lambda draft: draft.put(PREFERENCES, Preferences("us")))
     panel, before = panel_of(window, "programme"), session.snapshot.get(CATALOGUE)
@@ -71,10 +71,12 @@ def test_dialogs_work_in_the_users_units_and_change_only_what_was_edited(window,
     assert dialog.form.cost.value() == 27_000
     dialog.form.cost.setValue(0)
     dialog.save()
+    settle(window)
     assert "unit cost" in dialog.problem.text.text()
     dialog.form.cost.setValue(160_934)
     dialog.form.lines["iri"].effect.setValue(50)
     dialog.save()
+    settle(window)
     after = session.snapshot.get(CATALOGUE).treatments
     assert (after[2].unit_cost, after[2].effects["iri"], after[2].measure) == (pytest.approx(100_000, 1e-5), 0.5, False)
     assert after[:2] + after[3:] == before.treatments[:2] + before.treatments[3:]
@@ -82,5 +84,6 @@ def test_dialogs_work_in_the_users_units_and_change_only_what_was_edited(window,
     dialog = SettingsDialog(session, panel)
     dialog.numbers["inflation"].setValue(3)
     dialog.save()
+    settle(window)
     settings = session.snapshot.get(SETTINGS)
     assert (settings.inflation, settings.project_length_m) == (0.03, 500)

@@ -88,12 +88,11 @@ class ImportDialog(QDialog):
         def read(snapshot: Snapshot, progress: Progress) -> tuple[list[Preview], list[str]]:
             return imports.preview_dropped(snapshot, paths, progress)
 
-        self._watch(session.compute("Reading files", read, self._read, self._failed))
+        self._watch(session.compute("Reading files", read, self._read, self._refused))
 
     def reject(self) -> None:
-        if self._job:
-            self._job.cancel()
-        super().reject()
+        if self._job is None or self._job.cancel():
+            super().reject()
 
     def _draft(self) -> Callable[[Snapshot], Snapshot]:
         indicators = self._indicators
@@ -128,11 +127,8 @@ class ImportDialog(QDialog):
         self.banner.say("\n".join(refusals[:3] + more))
         self._show(previews, turn_to_question=True)
 
-    def _failed(self, error: Exception) -> None:
-        if isinstance(error, Refusal):
-            self.banner.say(str(error))
-        else:
-            self._session.failed.emit(error)
+    def _refused(self, refusal: Refusal) -> None:
+        self.banner.say(str(refusal))
 
     def _show(self, previews: list[Preview], turn_to_question: bool = False) -> None:
         self.previews, current = previews, max(self.tables.currentRow(), 0)
@@ -185,12 +181,12 @@ class ImportDialog(QDialog):
                 revised.append(old if new is old else imports.revise(draft(snapshot), new, new.choices))
             return revised
 
-        def failed(error: Exception) -> None:
-            self._failed(error)
+        def refused(refusal: Refusal) -> None:
+            self._refused(refusal)
             self._show_page()
 
         self.banner.say("")
-        self._watch(self._session.compute("Reading", work, lambda done: self._show(done, turn_to_question), failed))
+        self._watch(self._session.compute("Reading", work, lambda done: self._show(done, turn_to_question), refused))
 
     def _with_current(self, preview: Preview) -> list[Preview]:
         return [preview if index == self.tables.currentRow() else one for index, one in enumerate(self.previews)]
@@ -263,14 +259,14 @@ class ImportDialog(QDialog):
             if forecast:
                 then()
 
-        def failed(error: Exception) -> None:
-            if isinstance(error, data.Correction):
-                self._ask_about_correction(error, forecast)
+        def refused(refusal: Refusal) -> None:
+            if isinstance(refusal, data.Correction):
+                self._ask_about_correction(refusal, forecast)
             else:
-                self._failed(error)
+                self._refused(refusal)
 
         self.banner.say("")
-        self._watch(session.run(imports.import_label(deliveries), use_case, imported, failed))
+        self._watch(session.run(imports.import_label(deliveries), use_case, imported, refused))
 
     def _ask_about_correction(self, correction: Refusal, forecast: bool) -> None:
         cause = str(correction).partition(" If it is")[0]

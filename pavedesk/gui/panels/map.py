@@ -5,10 +5,11 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+import pyqtgraph as pg
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QPushButton, QSlider
 
-from pavedesk.charts.canvas import LIGHT, Colours, caption
+from pavedesk.charts.drawing import LIGHT, Colours, caption, draw_message
 from pavedesk.charts.road_map import Roads, Style, draw_road_map, recolour
 from pavedesk.domain.forecast import Forecast
 from pavedesk.domain.geometry import Plan, plan_of
@@ -16,7 +17,7 @@ from pavedesk.domain.progress import Progress
 from pavedesk.gui.panel import Loader, Panel
 from pavedesk.gui.session import Session
 from pavedesk.gui.widgets.chart import Chart
-from pavedesk.gui.widgets.layout import boxed, column, split
+from pavedesk.gui.widgets.layout import column, split
 from pavedesk.gui.widgets.section_chart import SectionChart
 from pavedesk.gui.widgets.text import Banner, fill, label, row
 from pavedesk.workspace.forecasts import forecasts
@@ -27,18 +28,19 @@ from pavedesk.workspace.snapshot import Snapshot
 
 _FEWEST_YEARS = 10
 _CLICK_PIXELS = 10
+_HOW = "Click a section to select it, and Ctrl+click to add one. Drag to move, and scroll to zoom."
 
 _GREY, _BLUE, _PINK = "#a9b0b9", "#56b4e9", "#cc79a7"
 # Category -> colour, width and symbol. The more it matters, the wider it is.
 _LOOKS = {
     **dict.fromkeys(("Not rated", "No forecast", "No works"), (_GREY, 1.0, "o")),
-    **dict.fromkeys(("Good", "No alert"), (LIGHT.good, 2.0, "o")),
-    **dict.fromkeys(("Fair", "Passes a limit that year"), (LIGHT.fair, 4.0, "s")),
-    **dict.fromkeys(("Poor", "Passed it earlier", "Major"), (LIGHT.poor, 7.0, "t1")),
+    **dict.fromkeys(("Good", "No alert"), (LIGHT.good, 1.8, "o")),
+    **dict.fromkeys(("Fair", "Passes a limit that year"), (LIGHT.fair, 3.2, "s")),
+    **dict.fromkeys(("Poor", "Passed it earlier", "Major"), (LIGHT.poor, 5.0, "t1")),
     "Earlier": (LIGHT.muted, 2.0, "+"),
-    "Routine": (LIGHT.good, 3.0, "o"),
-    "Partial": (_PINK, 4.0, "d"),
-    "Surface": (_BLUE, 5.5, "s"),
+    "Routine": (LIGHT.good, 2.5, "o"),
+    "Partial": (_PINK, 3.2, "d"),
+    "Surface": (_BLUE, 4.0, "s"),
 }
 
 
@@ -54,7 +56,7 @@ class View:
 def _load(snapshot: Snapshot, _: Progress) -> View:
     network, plan = snapshot.get(NETWORK), plan_of(snapshot.get(NETWORK))
     last = max([network.latest_year + _FEWEST_YEARS, *planned_works(snapshot)["year"].unique()])
-    unplaced = len(network.sections) - len(np.unique(plan.section))
+    unplaced = len(network.sections) - int(np.count_nonzero(np.bincount(plan.section)))
     years = range(network.latest_year + 1, int(last) + 1)
     return View(plan, forecasts(snapshot), years, unplaced, programme_is_stale(snapshot))
 
@@ -67,6 +69,7 @@ class MapPanel(Panel[View]):
         self.colouring: Colouring | None = None
         self._layers: list[Roads] = []
         self._highlight: Roads | None = None
+        self._ring: Any = None
         self._plan: Plan | None = None
         self.theme, self.indicator = QComboBox(), QComboBox()
         fill(self.theme, THEMES)
@@ -76,9 +79,9 @@ class MapPanel(Panel[View]):
         self.year_label, self.notice, self.details = label(bold=True), Banner(), label(wrap=True)
         whole = QPushButton("Whole network")
         self.map, self.chart = Chart("Map"), SectionChart(session)
-        self.map.setToolTip("Click a section to select it; Ctrl adds to the selection. Drag to move, scroll to zoom.")
-        side = boxed(column(self.chart, self.details, None))
-        self.chart.setMinimumHeight(280)
+        self.details.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.details.setMargin(6)
+        side = split((self.chart, 3), (self.details, 2), vertical=True)
         parts = split((self.map, 2), (side, 1))
         tools = row("Show", self.theme, self.indicator, "Year", self.year, self.year_label, None, whole)
         self.body.setLayout(column(tools, self.notice, parts, grow=parts, margin=8))
@@ -101,13 +104,25 @@ class MapPanel(Panel[View]):
 
     def show_selection(self, view: View) -> None:
         section = self.session.section
-        if self._highlight and self._plan is view.plan:
-            self._highlight.show(np.flatnonzero(np.isin(view.plan.section, self.session.selection)))
+        if self._plan is view.plan:
+            self._mark_selection(view.plan)
         forecast = view.forecasts.get(self.indicator.currentData()) or next(iter(view.forecasts.values()))
         self.chart.show_section(section, forecast, view.years[-1])
         facts = {} if section is None else self.session.network.sections.iloc[section]
         names = [name for name in ("route", "direction", "road_class", "pavement_type", "district") if facts.get(name)]
-        self.details.setText("\n".join(f"{name.replace('_', ' ').capitalize()}: {facts[name]}" for name in names))
+        self.details.setText(
+            "\n".join(f"{name.replace('_', ' ').capitalize()}: {facts[name]}" for name in names)
+            if section is not None
+            else _HOW
+        )
+
+    def _mark_selection(self, plan: Plan) -> None:
+        """The ring finds a section that is shorter than a pixel."""
+        if self._highlight:
+            self._highlight.show(np.flatnonzero(np.isin(plan.section, self.session.selection)))
+            pieces = np.flatnonzero(np.isin(plan.section, self.session.selection[:1]))
+            middle = pieces[len(pieces) // 2 :][:1]
+            self._ring.setData(pos=(plan.start[middle] + plan.end[middle]) / 2)
 
     def _colour(self) -> None:
         if (view := self.view) is None:
@@ -121,10 +136,9 @@ class MapPanel(Panel[View]):
         self.notice.say(" ".join(notes))
         self.follow_up(lambda s, _: colouring(s, theme, indicator, year), partial(self._coloured, view), self._refused)
 
-    def _refused(self, error: Exception) -> None:
+    def _refused(self, refusal: Exception) -> None:
         self.colouring = None
-        self.map.draw(None)
-        self.notice.say(str(error))
+        self.map.draw(partial(draw_message, text=str(refusal)))
 
     def _coloured(self, view: View, found: Colouring) -> None:
         before, self.colouring = self.colouring, found
@@ -151,8 +165,11 @@ class MapPanel(Panel[View]):
             title=found.title,
             units=self.session.units,
         )
-        self._plan, self._highlight = plan, Roads(plot, plan, Style("Selected", colours.accent, 13), depth=-1)
-        self._highlight.show(np.flatnonzero(np.isin(plan.section, self.session.selection)))
+        self._plan, self._highlight = plan, Roads(plot, plan, Style("Selected", colours.accent, 10), depth=-1)
+        self._ring = pg.ScatterPlotItem(size=26, brush=None, pen=pg.mkPen(colours.ink, width=2))
+        self._ring.setZValue(len(styles))
+        plot.addItem(self._ring, ignoreBounds=True)
+        self._mark_selection(plan)
         plot.setMouseEnabled(x=True, y=True)
 
     def _clicked(self, event: Any) -> None:

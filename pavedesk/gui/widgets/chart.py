@@ -1,9 +1,11 @@
 """A chart in the window: it follows the theme, and saves as PNG and SVG."""
 
 from PySide6.QtCore import QEvent, Qt
-from PySide6.QtGui import QAction, QPalette
+from PySide6.QtGui import QAction, QPaintEvent
+from PySide6.QtWidgets import QWidget
 
-from pavedesk.charts.canvas import DARK, LIGHT, Canvas, Colours
+from pavedesk.charts.canvas import Canvas
+from pavedesk.charts.drawing import DARK, LIGHT, Colours
 from pavedesk.gui.widgets.dialogs import path_to_write
 
 
@@ -18,16 +20,21 @@ class Chart(Canvas):
             action = QAction(text, self)
             action.triggered.connect(act)
             self.addAction(action)
-        self.set_colours(self._theme())
+        self.set_colours(colours_of(self))
 
     def ask_to_save(self) -> None:
-        if path := path_to_write(self, "Save chart", self.accessibleName(), (".png", ".svg")):
+        if self.plot and (path := path_to_write(self, "Save chart", self.accessibleName(), (".png", ".svg"))):
             self.save(path)
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
-        if event.type() == QEvent.Type.PaletteChange and "colours" in vars(self) and self._theme() != self.colours:
-            self.set_colours(self._theme())
+        if event.type() == QEvent.Type.PaletteChange and "colours" in vars(self) and colours_of(self) != self.colours:
+            self.set_colours(colours_of(self))
 
-    def _theme(self) -> Colours:
-        return DARK if self.palette().color(QPalette.ColorRole.Base).lightness() < 128 else LIGHT
+    def paintEvent(self, event: QPaintEvent) -> None:
+        self.scale_pens(self.devicePixelRatioF())  # the window may have moved to another screen
+        super().paintEvent(event)
+
+
+def colours_of(widget: QWidget) -> Colours:
+    return DARK if widget.palette().base().color().lightness() < 128 else LIGHT

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from PySide6.QtWidgets import QComboBox, QWidget
 
-from pavedesk.charts.canvas import caption
+from pavedesk.charts.drawing import draw_message
 from pavedesk.charts.history import draw_history
 from pavedesk.charts.strip import draw_strip
 from pavedesk.domain.network import Network
@@ -15,7 +15,7 @@ from pavedesk.gui.session import Session
 from pavedesk.gui.widgets.chart import Chart
 from pavedesk.gui.widgets.layout import column
 from pavedesk.gui.widgets.text import fill, row
-from pavedesk.importing.aligning.roads import numbered, road_names
+from pavedesk.importing.aligning.roads import ROAD, numbered, road_names
 
 
 class RoadChart(QWidget):
@@ -42,7 +42,7 @@ class RoadChart(QWidget):
         self._network, self._section = network, None
         along = (network.sections["to_m"] > network.sections["from_m"]).to_numpy()
         self._road_of = np.full(len(along), -1)
-        self._road_of[along], roads = numbered(network.sections[along])
+        self._road_of[along], roads = numbered(network.sections[ROAD][along])
         fill(self.road, {str(number): name or "The road" for number, name in enumerate(road_names(roads))})
         fill(self.indicator, {name: indicator.label for name, indicator in network.measured.items()})
         self.kind.setVisible(len(roads) > 0)
@@ -71,13 +71,13 @@ class RoadChart(QWidget):
         self.road.setVisible(strip)
         common: dict[str, Any] = {"network": network, "indicator": indicator, "units": self._session.units}
         if indicator is None:
-            self.chart.draw(partial(caption, title="There are no readings yet"))
+            self.chart.draw(partial(draw_message, text="There are no readings yet"))
         elif strip:
             road = np.flatnonzero(self._road_of == self.road.currentIndex())
             self.chart.draw(
                 partial(draw_strip, **common, road=road, title=self.road.currentText(), marked=self._marked)
             )
         elif section is None:
-            self.chart.draw(partial(caption, title="Choose a row to see its section's surveys"))
+            self.chart.draw(partial(draw_message, text="Choose a row that names a section, to see its surveys"))
         else:
             self.chart.draw(partial(draw_history, **common, section=section))

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from pavedesk.charts.canvas import draw_message
+from pavedesk.charts.drawing import draw_message
 from pavedesk.charts.section import draw_section
 from pavedesk.domain.forecast import Forecast
 from pavedesk.gui.session import Session

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 from PySide6.QtCore import QItemSelection, QItemSelectionModel, Qt, Signal
-from PySide6.QtGui import QAction, QGuiApplication, QKeySequence
+from PySide6.QtGui import QAction, QGuiApplication, QKeySequence, QPalette
 from PySide6.QtWidgets import QAbstractItemView, QLineEdit, QTableView, QVBoxLayout, QWidget
 
 from pavedesk.gui.session import Session
@@ -15,21 +15,24 @@ from pavedesk.reports.columns import Column, as_text, is_number, plain_columns
 
 _MOST_COPIED = 20_000
 _MOST_HIGHLIGHTED_RUNS = 200  # Qt slows down sharply with many separate ranges
-_WIDEST = 360
+_WIDEST, _LAST_AT_LEAST, _PADDING = 360, 160, 20
 
 
 class Table(QWidget):
     """With a session, rows that have a `section` column take part in the shared selection.
 
-    `tools` is the row above the table, for a panel's own buttons.
+    `tools` is the row above the table, for a panel's own buttons. `empty` is what it says while it has no rows.
     """
 
-    chosen = Signal()  # the user changed which rows are selected
+    chosen = Signal()  # other rows are selected, and the shared selection does not tell of it
 
-    def __init__(self, session: Session | None = None, *, searchable: bool = True) -> None:
+    def __init__(self, session: Session | None = None, *, searchable: bool = True, empty: str = "") -> None:
         super().__init__()
         self._session = session
         self._quiet = False
+        self._empty = empty
+        self._selected_count = 0
+        self._picked: tuple[pd.DataFrame, np.ndarray] | None = None  # a table, and the rows that were chosen in it
         self.model = TableModel()
         self.model.setParent(self)
         self.view = _view(self.model)
@@ -42,6 +45,9 @@ class Table(QWidget):
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addLayout(self.tools)
         layout.addWidget(self.view)
+        self.notice = label(empty, wrap=True, centred=True)
+        self.notice.setForegroundRole(QPalette.ColorRole.PlaceholderText)
+        QVBoxLayout(self.view.viewport()).addWidget(self.notice)
         if not searchable:
             self.search.hide()
             self.count.hide()
@@ -54,7 +60,7 @@ class Table(QWidget):
         self.model.modelReset.connect(self._rearranged)
         self.view.selectionModel().selectionChanged.connect(self._selected)
         if session:
-            session.selection_changed.connect(self._follow_selection)
+            session.selection_changed.connect(self._selected_elsewhere)
 
     def set_table(self, table: pd.DataFrame, columns: Sequence[Column] = ()) -> None:
         columns = columns or plain_columns(table)
@@ -65,6 +71,8 @@ class Table(QWidget):
             self.view.verticalScrollBar().setValue(scrolled)
         else:
             self._fit_columns()
+            header = self.view.horizontalHeader()
+            header.setSortIndicator(self.model.sort_column, header.sortIndicatorOrder())
 
     def selected(self) -> pd.DataFrame:
         """The selected rows of the table that was set, from top to bottom."""
@@ -96,56 +104,82 @@ class Table(QWidget):
         return np.flatnonzero(lines)
 
     def _sections(self) -> np.ndarray | None:
-        """The section of each line on display, if this table shares the selection."""
+        """The section of each row, if this table shares the selection."""
         if self._session is None or "section" not in self.model.table:
             return None
-        return np.asarray(self.model.table["section"].to_numpy()[self.model.rows])
+        return np.asarray(self.model.table["section"])
 
     def _selected(self) -> None:
         if self._quiet:
             return
+        lines, focus = self._selected_lines(), self.view.currentIndex().row()
+        rows = self.model.rows[np.append(lines[lines == focus], lines)]
+        self._picked, self._selected_count, told = (self.model.table, rows), len(lines), False
         if self._session and (sections := self._sections()) is not None:
-            lines, focus = self._selected_lines(), self.view.currentIndex().row()
-            picked = pd.unique(sections[np.append(lines[lines == focus], lines)])
+            picked = pd.unique(sections[rows])
             self._quiet = True
-            self._session.select(picked[picked >= 0])
-            self._quiet = False
-        self.chosen.emit()
+            try:
+                told = self._session.select(picked[picked >= 0])
+            finally:
+                self._quiet = False
+        if not told:
+            self.chosen.emit()
+
+    def _selected_elsewhere(self) -> None:
+        if not self._quiet and self._sections() is not None:
+            self._picked = None
+            if (first := self._highlight()) is not None:
+                self.view.scrollTo(self.model.index(first, 0))
 
     def _rearranged(self) -> None:
         shown, total = len(self.model.rows), len(self.model.table)
         self.count.setText(f"{total:,} row{'s' * (total != 1)}" if shown == total else f"{shown:,} of {total:,} rows")
-        self._follow_selection(scroll=False)
+        self.notice.setText("No row has all the words in the filter." if total else self._empty)
+        self.notice.setVisible(not shown)
+        self.view.horizontalHeader().setVisible(total > 0)
+        if self._picked and self._picked[0] is not self.model.table:
+            self._picked = None
+        before = self._selected_count
+        self._highlight()
+        if self._picked and self._selected_count != before:
+            self.chosen.emit()
 
-    def _follow_selection(self, *, scroll: bool = True) -> None:
-        if self._quiet or self._session is None or (sections := self._sections()) is None:
-            return
-        inside = np.isin(sections, self._session.selection)
+    def _highlight(self) -> int | None:
+        """The very rows that the user chose here, else those of the selected sections. Gives the first line."""
+        if self._picked:
+            inside = np.isin(self.model.rows, self._picked[1])
+        elif self._session and (sections := self._sections()) is not None:
+            inside = np.isin(sections, self._session.selection)[self.model.rows]
+        else:
+            return None
+        self._selected_count = int(inside.sum())
         edges = np.flatnonzero(np.diff(inside, prepend=False, append=False)).reshape(-1, 2)[:_MOST_HIGHLIGHTED_RUNS]
         wanted = QItemSelection()
         for first, after in edges.tolist():
             wanted.select(self.model.index(first, 0), self.model.index(after - 1, len(self.model.columns) - 1))
-        self._quiet = True
+        quiet, self._quiet = self._quiet, True
         self.view.selectionModel().select(wanted, QItemSelectionModel.SelectionFlag.ClearAndSelect)
-        self._quiet = False
-        if len(edges) and scroll:
-            self.view.scrollTo(self.model.index(int(edges[0, 0]), 0))
+        self._quiet = quiet
+        return int(edges[0, 0]) if len(edges) else None
 
     def _fit_columns(self) -> None:
         # A stretched column of numbers would stand far from the rest of its row.
         ends_in_text = any(not is_number(self.model.table[column.key]) for column in self.model.columns[-1:])
-        self.view.horizontalHeader().setStretchLastSection(ends_in_text)
-        count, metrics = len(self.model.rows), self.view.fontMetrics()
-        sample = np.unique(np.linspace(0, count - 1, min(count, 40)).astype(int))
-        for place in range(len(self.model.columns)):
-            widest = max((metrics.horizontalAdvance(self.model.text(line, place)) for line in sample), default=0)
-            heading = metrics.horizontalAdvance(self.model.columns[place].heading) + 8
-            self.view.setColumnWidth(place, min(max(widest, heading) + 14, _WIDEST))
+        header, count, metrics = self.view.horizontalHeader(), len(self.model.rows), self.view.fontMetrics()
+        header.setStretchLastSection(False)
+        sample = np.unique(np.append(np.arange(min(count, 15)), np.linspace(0, count - 1, min(count, 30)).astype(int)))
+        for place, column in enumerate(self.model.columns):
+            texts = (column.heading, *(self.model.text(line, place) for line in sample))
+            # The last text takes the room that is left, so that it alone calls for no scroll bar.
+            most = _LAST_AT_LEAST if ends_in_text and place == len(self.model.columns) - 1 else _WIDEST
+            self.view.setColumnWidth(place, min(max(map(metrics.horizontalAdvance, texts)) + _PADDING, most))
+        header.setStretchLastSection(ends_in_text)
 
 
 def _view(model: TableModel) -> QTableView:
     view = QTableView(wordWrap=False)
     view.setAlternatingRowColors(True)
+    view.setShowGrid(False)
     view.setTabKeyNavigation(False)
     view.setModel(model)
     view.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)

@@ -48,12 +48,19 @@ class TableModel(QAbstractTableModel):
         self.endResetModel()
 
     def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
-        self.beginResetModel()
         key = self.columns[column].key if 0 <= column < len(self.columns) else ""
-        self._sorted_by = (key, order == Qt.SortOrder.DescendingOrder)
-        self._order = self._ordered()
-        self.rows = self._matching()
-        self.endResetModel()
+        # Qt asks twice for one sort.
+        if (wanted := (key, order == Qt.SortOrder.DescendingOrder)) != self._sorted_by:
+            self.beginResetModel()
+            self._sorted_by = wanted
+            self._order = self._ordered()
+            self.rows = self._matching()
+            self.endResetModel()
+
+    @property
+    def sort_column(self) -> int:
+        """-1 while the rows are in the table's own order."""
+        return next((place for place, column in enumerate(self.columns) if column.key == self._sorted_by[0]), -1)
 
     def set_filter(self, text: str) -> None:
         """Show the rows in which every word stands in some column of text or of whole numbers."""
@@ -89,10 +96,10 @@ class TableModel(QAbstractTableModel):
 
     def _ordered(self) -> np.ndarray:
         key, descending = self._sorted_by
-        if key not in (column.key for column in self.columns):
+        if self.sort_column < 0:
             return np.arange(len(self.table))
         values = self.table[key]
-        if _is_text(values):
+        if values.dtype.kind == "O":
             codes, texts = self._codes(key)
             places = np.append(pc.rank(texts).to_numpy().astype("int32"), 0)
             return np.argsort(-places[codes] if descending else places[codes], kind="stable")
@@ -103,8 +110,8 @@ class TableModel(QAbstractTableModel):
         rows = self._order
         searched = [
             column.key
-            for column in self.columns
-            if _is_text(self.table[column.key]) or (column.key != "rank" and self.table[column.key].dtype.kind == "i")
+            for column, cells in zip(self.columns, self._cells, strict=True)
+            if cells.dtype.kind == "O" or (column.key != "rank" and cells.dtype.kind == "i")
         ]
         for word in self._words:
             found = np.zeros(len(self.table), dtype=bool)
@@ -123,7 +130,3 @@ class TableModel(QAbstractTableModel):
             texts = pa.chunked_array(pa.array(distinct.astype("str"), pa.large_string())).combine_chunks()
             self._coded[key] = (codes, pc.utf8_lower(texts))
         return self._coded[key]
-
-
-def _is_text(values: pd.Series) -> bool:
-    return bool(values.dtype.kind == "O")

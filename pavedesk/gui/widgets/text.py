@@ -6,12 +6,16 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QComboBox, QFrame, QHBoxLayout, QLabel, QPushButton, QSpinBox, QWidget
 
 
-def label(text: str = "", *, wrap: bool = False, bold: bool = False, scale: float = 1.0) -> QLabel:
+def label(
+    text: str = "", *, wrap: bool = False, bold: bool = False, scale: float = 1.0, centred: bool = False
+) -> QLabel:
     widget = QLabel()
     widget.setTextFormat(Qt.TextFormat.PlainText)
     widget.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
     widget.setText(text)
     widget.setWordWrap(wrap)
+    if centred:
+        widget.setAlignment(Qt.AlignmentFlag.AlignCenter)
     font = widget.font()
     font.setBold(bold)
     font.setPointSizeF(font.pointSizeF() * scale)

@@ -1,11 +1,11 @@
 """Choosing how routes are cut into sections."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QComboBox, QDialog, QDialogButtonBox, QDoubleSpinBox, QPushButton, QRadioButton, QWidget
+from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QPushButton, QRadioButton, QWidget
 
 from pavedesk.domain.progress import Part, Progress
 from pavedesk.domain.units import shown_unit
 from pavedesk.gui.session import Session
+from pavedesk.gui.widgets.form import Form, UseCase
 from pavedesk.gui.widgets.layout import column
 from pavedesk.gui.widgets.table import Table
 from pavedesk.gui.widgets.text import fill, label, row
@@ -16,12 +16,10 @@ from pavedesk.workspace.data import IMPORTS, SECTIONING
 from pavedesk.workspace.snapshot import Snapshot
 
 
-class SectioningDialog(QDialog):
+class SectioningDialog(Form):
     def __init__(self, session: Session, parent: QWidget) -> None:
-        super().__init__(parent)
-        self.setWindowTitle("Change sections")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self._session, snapshot = session, session.snapshot
+        super().__init__(session, parent, "Change sections", "Change the sections")
+        snapshot = session.snapshot
         self._present, miles = snapshot.get(SECTIONING), sectioning.counts_in_miles(snapshot)
         self._unit, self._factor = shown_unit("m", "us" if miles else session.units)
         self.own = QRadioButton("Your &own section ids, and the grid on roads without any")
@@ -29,14 +27,15 @@ class SectioningDialog(QDialog):
         self.like = QRadioButton("The intervals of the &file")
         self.uniform = QRadioButton("&Uniform sections, cut where condition changes, of")
         self.length = self._length(self._present.grid_m(miles), "Section length")
-        self.shortest = self._length(sectioning.SHORTEST_M, "Shortest section")
-        self.longest = self._length(sectioning.LONGEST_M, "Longest section")
+        self.shortest, self.longest = (
+            self._length(round(metres * self._factor, -2) / self._factor, name)
+            for metres, name in ((sectioning.SHORTEST_M, "Shortest section"), (sectioning.LONGEST_M, "Longest section"))
+        )
         self.file = QComboBox()
         self.file.setAccessibleName("File")
         fill(self.file, {str(at): each.name for at, each in enumerate(snapshot.get(IMPORTS)) if each.chainage_unit})
         self.propose_button, self.proposal = QPushButton("&Preview", autoDefault=False), Table()
         self.proposal.hide()
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)
         about = "The files' own rows are kept, so nothing is lost, and Undo brings the present sections back."
         self.setLayout(
             column(
@@ -46,7 +45,8 @@ class SectioningDialog(QDialog):
                 row(self.like, self.file, None),
                 row(self.uniform, self.shortest, "to", self.longest, self.propose_button, None),
                 self.proposal,
-                buttons,
+                self.problem,
+                self.buttons,
                 grow=self.proposal,
                 margin=12,
             )
@@ -55,10 +55,8 @@ class SectioningDialog(QDialog):
         self.length.valueChanged.connect(lambda: self.grid.setChecked(True))
         self.file.activated.connect(lambda: self.like.setChecked(True))
         self.propose_button.clicked.connect(self._preview)
-        buttons.accepted.connect(self.accept)
-        buttons.rejected.connect(self.reject)
 
-    def accept(self) -> None:
+    def use_case(self) -> UseCase:
         chosen = next(way for way in (self.own, self.grid, self.like, self.uniform) if way.isChecked())
         uniform, like, grid = chosen is self.uniform, chosen is self.like, chosen is self.grid
         length, shortest, longest = (self._metres(box) for box in (self.length, self.shortest, self.longest))
@@ -73,11 +71,11 @@ class SectioningDialog(QDialog):
                 wanted = Sectioning("grid", length) if grid else Sectioning("own", present.length_m)
             return sectioning.set_sectioning(draft, wanted, Part(progress, 0.5, 1))
 
-        self._session.run("Change the sections", change)
-        super().accept()
+        return change
 
     def _length(self, metres: float, name: str) -> QDoubleSpinBox:
         box = QDoubleSpinBox(decimals=1, maximum=1e6, singleStep=10, suffix=f" {self._unit}")
+        box.setGroupSeparatorShown(True)
         box.setMinimum(MIN_SECTION_M * self._factor)
         box.setValue(metres * self._factor)
         box.setAccessibleName(name)
@@ -89,7 +87,7 @@ class SectioningDialog(QDialog):
     def _preview(self) -> None:
         self.uniform.setChecked(True)
         shortest, longest = self._metres(self.shortest), self._metres(self.longest)
-        job = self._session.compute(
+        job = self.session.compute(
             "Proposing uniform sections",
             lambda snapshot, progress: sectioning.uniform_sections(snapshot, shortest, longest, progress),
             self._show_proposal,
@@ -97,6 +95,6 @@ class SectioningDialog(QDialog):
         self.finished.connect(lambda: job.cancel())
 
     def _show_proposal(self, proposal: Sectioning) -> None:
-        self.proposal.set_table(proposal.ranges, place_columns(proposal.ranges, self._session.units)[1:])
+        self.proposal.set_table(proposal.ranges, place_columns(proposal.ranges, self.session.units)[1:])
         self.proposal.show()
         self.resize(self.width(), max(self.height(), 520))

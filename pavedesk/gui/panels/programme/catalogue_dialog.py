@@ -14,14 +14,13 @@ from PySide6.QtWidgets import (
 )
 
 from pavedesk.analysis.programme.catalogue import SURFACES, Catalogue, default_catalogue
-from pavedesk.gui.panels.programme.form import Form
 from pavedesk.gui.panels.programme.treatment_form import TreatmentForm
 from pavedesk.gui.session import Session
+from pavedesk.gui.widgets.form import Form, UseCase
 from pavedesk.gui.widgets.layout import boxed, column, split
 from pavedesk.gui.widgets.text import fill, label, row
 from pavedesk.workspace.programme.inputs import CATALOGUE, set_catalogue
 from pavedesk.workspace.programme.plans import PROGRAMME
-from pavedesk.workspace.snapshot import Snapshot
 
 _MOST_TYPES = 200
 
@@ -29,7 +28,7 @@ _MOST_TYPES = 200
 class CatalogueDialog(Form):
     def __init__(self, session: Session, parent: QWidget) -> None:
         super().__init__(session, parent, "Treatment catalogue", "Change the catalogue")
-        self.resize(980, 620)
+        self.resize(1100, 560)
         self._catalogue = session.snapshot.get(CATALOGUE)
         self._treatments, self._line = list(self._catalogue.treatments), -1
         self.names, self.currency = QListWidget(), QLineEdit(maxLength=12)
@@ -40,12 +39,13 @@ class CatalogueDialog(Form):
         )
         listing = column(self.names, row(self.copy, self.remove, reset), row("Currency", self.currency))
         tabs = QTabWidget()
-        tabs.addTab(boxed(column(split((boxed(listing), 2), (_scrolled(self.form), 5)), margin=8)), "Treatments")
+        tabs.addTab(boxed(column(split((boxed(listing), 1), (_scrolled(self.form), 3)), margin=8)), "Treatments")
         tabs.addTab(_scrolled(self._types_page()), "Pavement types")
         self.setLayout(column(tabs, self.problem, self.buttons, grow=tabs, margin=12))
 
         self.names.currentRowChanged.connect(self._turn_to)
         self.form.name.textEdited.connect(lambda text: self.names.currentItem().setText(text))
+        self.currency.textChanged.connect(self.form.set_currency)
         self.copy.clicked.connect(self._copy)
         self.remove.clicked.connect(self._remove)
         reset.clicked.connect(lambda: self._start_from(default_catalogue()))
@@ -103,11 +103,12 @@ class CatalogueDialog(Form):
         del self._treatments[self._line]
         self._list(max(self._line - 1, 0))
 
-    def changed(self, draft: Snapshot) -> Snapshot:
+    def use_case(self) -> UseCase:
         self._keep()
         chosen = self._catalogue.surfaces | {name: box.currentData() for name, box in self.surfaces.items()}
         surfaces = {name: surface for name, surface in chosen.items() if surface}
-        return set_catalogue(draft, Catalogue(tuple(self._treatments), self.currency.text().strip(), surfaces))
+        catalogue = Catalogue(tuple(self._treatments), self.currency.text().strip(), surfaces)
+        return lambda draft, _: set_catalogue(draft, catalogue)
 
 
 def _scrolled(widget: QWidget) -> QScrollArea:

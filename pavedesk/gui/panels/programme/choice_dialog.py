@@ -8,12 +8,11 @@ from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QSpinBox, QWidg
 from pavedesk.analysis.programme.choices import Choice, Kind, Place
 from pavedesk.domain.errors import Refusal
 from pavedesk.domain.units import distance_unit
-from pavedesk.gui.panels.programme.form import Form, Number
 from pavedesk.gui.session import Session
+from pavedesk.gui.widgets.form import Form, Number, UseCase
 from pavedesk.gui.widgets.layout import column
 from pavedesk.gui.widgets.text import fill, label, row
 from pavedesk.workspace.programme.inputs import CATALOGUE, SETTINGS, add_choices, amount_of
-from pavedesk.workspace.snapshot import Snapshot
 
 _WORDS: dict[Kind, tuple[str, str]] = {
     "pin": ("Pin", "Every programme will hold these works, whatever their triggers, and plan the rest around them."),
@@ -59,7 +58,7 @@ class ChoiceDialog(Form):
         if kind in ("pin", "commit"):
             form.addRow("Treatment", self.treatment)
         if kind == "commit" and len(drafts) <= 1:
-            form.addRow("Contract sum", self.cost)
+            form.addRow("Contract sum", row(self.cost, label(snapshot.get(CATALOGUE).currency)))
         form.addRow("Note", self.note)
         self.setLayout(column(label(meaning, wrap=True), form, self.problem, self.buttons, margin=12))
 
@@ -91,7 +90,7 @@ class ChoiceDialog(Form):
         start, end = sorted((self.start.get(), self.end.get()))
         return Place((), route, direction, None, start, end)
 
-    def changed(self, draft: Snapshot) -> Snapshot:
+    def use_case(self) -> UseCase:
         own_year = bool(self.year.specialValueText()) and self.year.value() == self.year.minimum()
         cost = amount_of(self.cost.text()) if self.cost.text().strip() else None
         choices = [
@@ -104,4 +103,4 @@ class ChoiceDialog(Form):
             )
             for each in self._drafts or [Choice(self._kind, self._typed_place())]
         ]
-        return add_choices(draft, choices)
+        return lambda draft, _: add_choices(draft, choices)

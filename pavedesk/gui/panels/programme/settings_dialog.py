@@ -6,11 +6,10 @@ from typing import Any
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QWidget
 
 from pavedesk.domain.units import distance_unit, shown_unit
-from pavedesk.gui.panels.programme.form import Form, Number
 from pavedesk.gui.session import Session
+from pavedesk.gui.widgets.form import Form, Number, UseCase
 from pavedesk.gui.widgets.layout import column
 from pavedesk.workspace.programme.inputs import SETTINGS, set_settings
-from pavedesk.workspace.snapshot import Snapshot
 
 
 class SettingsDialog(Form):
@@ -37,7 +36,7 @@ class SettingsDialog(Form):
         self.skip_old.setChecked(settings.skip_old_surveys)
         self.setLayout(column(form, self.skip_old, self.problem, self.buttons, margin=12))
 
-    def changed(self, draft: Snapshot) -> Snapshot:
+    def use_case(self) -> UseCase:
         values: dict[str, Any] = {name: number.get() for name, number in self.numbers.items()}
         values |= {"most_works": round(values["most_works"]), "skip_old_surveys": self.skip_old.isChecked()}
-        return set_settings(draft, replace(draft.get(SETTINGS), **values))
+        return lambda draft, _: set_settings(draft, replace(draft.get(SETTINGS), **values))

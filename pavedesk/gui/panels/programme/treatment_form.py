@@ -10,7 +10,7 @@ from pavedesk.analysis.programme.programme import Programme
 from pavedesk.domain.indicators import Indicator
 from pavedesk.domain.treatments import TREATMENT_CLASSES
 from pavedesk.domain.units import UnitSystem, distance_unit
-from pavedesk.gui.panels.programme.form import Number
+from pavedesk.gui.widgets.form import Number
 from pavedesk.gui.widgets.layout import column
 from pavedesk.gui.widgets.text import fill, label, row
 
@@ -37,7 +37,8 @@ class TreatmentForm(QWidget):
         self._programme = programme
         self.name, self.kind = QLineEdit(), QComboBox()
         fill(self.kind, {name: TREATMENT_CLASSES[name] for name in CLASSES})
-        self.cost = Number(0, 1e12, f"a lane-{unit}", 0, 1 / (1000 * per_metre))
+        self._priced_by = f"a lane-{unit}"
+        self.cost = Number(0, 1e12, self._priced_by, 0, 1 / (1000 * per_metre))
         self.life, self.spacing = (Number(1, 60, "years") for _ in range(2))
         self.low, self.high = Number(0, 100), Number(0, 100)
         self.types = QLineEdit(placeholderText=f"all; or {', '.join(SURFACES)}, or your own types")
@@ -65,6 +66,9 @@ class TreatmentForm(QWidget):
             line.effect.valueChanged.connect(lambda: self.measure.setChecked(False))
         grid.setColumnStretch(3, 1)
         self.setLayout(column(form, grid, self.measure, self.typical, None, margin=8))
+
+    def set_currency(self, currency: str) -> None:
+        self.cost.setSuffix(f" {currency} {self._priced_by}")
 
     def show_treatment(self, treatment: Treatment) -> None:
         self._shown = treatment

@@ -119,15 +119,13 @@ class ScenariosPanel(Panel[tuple[View | None]]):
         def learn(draft: Snapshot, progress: Progress) -> Snapshot:
             return with_network(draft, name, progress)
 
-        def failed(error: Exception) -> None:
-            if not isinstance(error, Refusal):
-                self.session.failed.emit(error)
-            elif name == self.indicator.currentData():
-                self.waiting.setText(str(error))
+        def refused(refusal: Refusal) -> None:
+            if name == self.indicator.currentData():
+                self.waiting.setText(str(refusal))
 
         self.waiting.setText(f"Learning how {self.indicator.currentText()} changes on your roads…")
         self.learn_button.hide()
-        self.session.run("Learning the Bayesian network", learn, failed=failed).ended.connect(self._learning_ended)
+        self.session.run("Learning the Bayesian network", learn, refused=refused).ended.connect(self._learning_ended)
 
     def _learning_ended(self) -> None:
         self.learn_button.show()

@@ -10,10 +10,11 @@ from PySide6.QtWidgets import QToolTip, QWidget
 
 from pavedesk.analysis.scenarios.progression import Answer, Chosen
 from pavedesk.analysis.wording import share_text
-from pavedesk.charts.canvas import DARK, LIGHT, Colours, tint
+from pavedesk.charts.drawing import Colours, tint
 from pavedesk.charts.scenarios import class_colours
 from pavedesk.domain.units import UnitSystem
 from pavedesk.gui.panels.scenarios.arcs import draw_arc, draw_temporal_arc
+from pavedesk.gui.widgets.chart import colours_of
 from pavedesk.gui.widgets.text import tooltip
 from pavedesk.models.bayes.network import BayesNet
 from pavedesk.models.bayes.variables import CHANGE, CHANGE_LABEL, CHANGES, SAME
@@ -116,7 +117,7 @@ class Graph(QWidget):
         self._arrange(list(self.nodes.values()))
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        colours = DARK if self.palette().base().color().lightness() < 128 else LIGHT
+        colours = colours_of(self)
         boxes = {name: node.box for name, node in self.nodes.items() if node.box}
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
 
 import pandas as pd
 from PySide6.QtCore import Signal
@@ -11,7 +10,7 @@ from PySide6.QtWidgets import QComboBox, QPushButton, QSpinBox, QTabWidget, QWid
 from pavedesk.analysis.studies.history_advice import advice, cautions
 from pavedesk.analysis.studies.history_study import MOST_REPEATS, REPEATS, HistoryStudy, overlay
 from pavedesk.analysis.studies.series import YEARS
-from pavedesk.charts.canvas import Colours, Drawing, caption
+from pavedesk.charts.drawing import Drawing, draw_message
 from pavedesk.charts.history_study import draw_heat_maps, draw_overlay
 from pavedesk.domain.errors import Refusal
 from pavedesk.domain.progress import Progress
@@ -106,7 +105,7 @@ class YearsOfHistory(QWidget):
         if name not in self._view.studies or self.pages.currentWidget() is not self._one:
             return None
         section = self.session.section
-        self.overlay.draw(partial(_say, "Working out the forecasts…"))
+        self.overlay.draw(partial(draw_message, text="Working out the forecasts…"))
         first = int(self._view.sections[name]["section"].iat[0])
         return partial(_overlay, name, first if section is None else section, self.years.value())
 
@@ -158,7 +157,7 @@ def _overlay(name: str, section: int, years: int, snapshot: Snapshot, progress: 
     try:
         forecasts = overlay(network, name, section, years, progress)
     except Refusal as refusal:
-        return partial(_say, str(refusal))
+        return partial(draw_message, text=str(refusal))
     readings = network.readings_of(name)
     return partial(
         draw_overlay,
@@ -169,8 +168,3 @@ def _overlay(name: str, section: int, years: int, snapshot: Snapshot, progress: 
         units=snapshot.get(PREFERENCES).units,
         title=f"{network.sections['section_id'].iat[section]}, forecast without its own site, if no work is done",
     )
-
-
-def _say(text: str, plot: Any, colours: Colours) -> None:
-    plot.showAxes(False)
-    caption(plot, colours, title=text)

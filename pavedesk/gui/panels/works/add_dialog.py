@@ -3,12 +3,10 @@
 from datetime import date
 
 import pandas as pd
-from PySide6.QtCore import QDate, Qt
+from PySide6.QtCore import QDate
 from PySide6.QtWidgets import (
     QComboBox,
     QDateEdit,
-    QDialog,
-    QDialogButtonBox,
     QDoubleSpinBox,
     QFormLayout,
     QLineEdit,
@@ -19,19 +17,18 @@ from PySide6.QtWidgets import (
 from pavedesk.domain.treatments import TREATMENT_CLASSES
 from pavedesk.domain.units import distance_unit
 from pavedesk.gui.session import Session
-from pavedesk.gui.widgets.text import Banner, fill, row
+from pavedesk.gui.widgets.form import Form, UseCase
+from pavedesk.gui.widgets.text import fill, row
 from pavedesk.importing.aligning.roads import numbered, road_names
 from pavedesk.importing.aligning.treatment_classes import proposed_class
 from pavedesk.workspace.edits import places_of
 from pavedesk.workspace.works import add_works
 
 
-class AddWorksDialog(QDialog):
+class AddWorksDialog(Form):
     def __init__(self, session: Session, parent: QWidget) -> None:
-        super().__init__(parent)
-        self.setWindowTitle("Add works")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self._session, sections = session, session.network.sections
+        super().__init__(session, parent, "Add works", "Add works")
+        sections = session.network.sections
         self._selected = places_of(session.network, session.selection)
         ranged = sections[sections["from_m"].notna()]
         roads = numbered(ranged)[1]
@@ -40,7 +37,7 @@ class AddWorksDialog(QDialog):
         unit, self._factor = distance_unit(session.units)
 
         self.on_selection = QRadioButton(f"The {len(self._selected):,} selected sections")
-        self.on_section, self.section = QRadioButton("Section"), QLineEdit()
+        self.on_section, self.section = QRadioButton("Section"), QLineEdit(placeholderText="its id")
         self.on_road, self.road = QRadioButton("Road"), QComboBox()
         self.section.setAccessibleName("Section id")
         self.road.setAccessibleName("Road")
@@ -51,12 +48,11 @@ class AddWorksDialog(QDialog):
         self.day.setDisplayFormat("yyyy-MM-dd")
         self.day.setMaximumDate(QDate.currentDate())
         self.treatment = QLineEdit(placeholderText="Such as: mill and overlay, 50 mm")
-        self.treatment_class, self.note, self.trouble = QComboBox(), QLineEdit(), Banner()
+        self.treatment_class, self.note = QComboBox(), QLineEdit(placeholderText="for whoever asks why")
         fill(
             self.treatment_class,
             {"": "Choose…", **{n: text for n, text in TREATMENT_CLASSES.items() if n != "unknown"}},
         )
-        self.buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)
 
         form = QFormLayout(self)
         form.addRow(self.on_selection)
@@ -69,7 +65,7 @@ class AddWorksDialog(QDialog):
         ):
             form.addRow(text, field)
         form.addRow("&Note", self.note)
-        form.addRow(self.trouble)
+        form.addRow(self.problem)
         form.addRow(self.buttons)
         form.setRowVisible(0, len(self._selected) > 1)
         form.setRowVisible(2, len(roads) > 0)
@@ -82,8 +78,6 @@ class AddWorksDialog(QDialog):
         for signal in (self.road.activated, self.start.valueChanged, self.end.valueChanged):
             signal.connect(lambda: self.on_road.setChecked(True))
         self.treatment.textChanged.connect(self._propose_class)
-        self.buttons.accepted.connect(self._add)
-        self.buttons.rejected.connect(self.reject)
 
     def _start_at(self, section: pd.DataFrame) -> None:
         self.section.setText(section["section_id"].iat[0])
@@ -105,19 +99,8 @@ class AddWorksDialog(QDialog):
         start, end = sorted(box.value() / self._factor for box in (self.start, self.end))
         return self._roads.iloc[[self.road.currentIndex()]].assign(from_m=start, to_m=end)
 
-    def _add(self) -> None:
+    def use_case(self) -> UseCase:
         picked = self.day.date()
         typed = self._places(), date(picked.year(), picked.month(), picked.day()), self.treatment.text()
         chosen, note = self.treatment_class.currentData(), self.note.text().strip()
-        self.buttons.button(QDialogButtonBox.StandardButton.Ok).setEnabled(False)
-        job = self._session.run(
-            "Add works",
-            lambda draft, progress: add_works(draft, *typed, chosen, note, progress),
-            self.accept,
-            self._refused,
-        )
-        self.rejected.connect(lambda: job.cancel())
-
-    def _refused(self, error: Exception) -> None:
-        self.trouble.say(str(error))
-        self.buttons.button(QDialogButtonBox.StandardButton.Ok).setEnabled(True)
+        return lambda draft, progress: add_works(draft, *typed, chosen, note, progress)

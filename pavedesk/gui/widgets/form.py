@@ -1,36 +1,58 @@
-"""A dialog that saves one quick change, and stays open with the reason if that is refused."""
+"""A dialog that saves one change, and stays open with the reason if that is refused."""
+
+from collections.abc import Callable
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QDoubleSpinBox, QWidget
 
 from pavedesk.domain.errors import Refusal
+from pavedesk.domain.progress import Progress
+from pavedesk.gui.jobs import Job
 from pavedesk.gui.session import Session
 from pavedesk.gui.widgets.text import Banner
 from pavedesk.workspace.snapshot import Snapshot
 
+UseCase = Callable[[Snapshot, Progress], Snapshot]
+
 
 class Form(QDialog):
+    """A subclass lays out `problem` and `buttons` with its fields, and writes `use_case`."""
+
     def __init__(self, session: Session, parent: QWidget, title: str, undo_label: str) -> None:
         super().__init__(parent)
         self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.session, self._undo_label = session, undo_label
+        self._saving: Job | None = None
         self.problem = Banner()
         self.buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)
         self.buttons.accepted.connect(self.save)
         self.buttons.rejected.connect(self.reject)
 
-    def changed(self, draft: Snapshot) -> Snapshot:
+    def use_case(self) -> UseCase:
+        """The change, for a worker. It must touch no widget: read them here, beforehand."""
         raise NotImplementedError
 
     def save(self) -> None:
         try:
-            draft = self.changed(self.session.snapshot)
+            use_case = self.use_case()
         except Refusal as refusal:
-            self.problem.say(str(refusal))
+            self._refused(refusal)
             return
-        if self.session.edit(self._undo_label, lambda _: draft):
-            self.accept()
+        self.problem.say("This will be saved when the work under way has ended." * self.session.is_changing)
+        self._saving = self.session.run(self._undo_label, use_case, self.accept, self._refused)
+        self._saving.ended.connect(self._allow_saving)
+        self._allow_saving(False)
+
+    def reject(self) -> None:
+        if self._saving is None or self._saving.cancel():
+            super().reject()
+
+    def _refused(self, refusal: Refusal) -> None:
+        self.problem.say(str(refusal))
+
+    def _allow_saving(self, allowed: bool = True) -> None:
+        self.buttons.button(QDialogButtonBox.StandardButton.Ok).setEnabled(allowed)
 
 
 class Number(QDoubleSpinBox):

@@ -1,0 +1,93 @@
+"""What drawings share. A drawing is a function of a plot and its colours."""
+
+import html
+import math
+import textwrap
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import pyqtgraph as pg
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QBrush, QColor
+
+
+@dataclass(frozen=True)
+class Colours:
+    """From Okabe and Ito's palette, which people with colour blindness can tell apart."""
+
+    paper: str
+    ink: str
+    muted: str
+    accent: str
+    good: str = "#009e73"
+    fair: str = "#f0c142"
+    poor: str = "#d55e00"
+    others: tuple[str, ...] = ("#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9", "#999999")
+
+    def series(self, number: int) -> str:
+        return (self.accent, *self.others)[number % (len(self.others) + 1)]
+
+
+LIGHT = Colours(paper="#ffffff", ink="#22262b", muted="#6f7781", accent="#0072b2")
+DARK = Colours(paper="#1c1f24", ink="#e3e6ea", muted="#939ba6", accent="#56b4e9")
+
+Drawing = Callable[[Any, Colours], object]  # its first argument is a pyqtgraph PlotItem
+
+
+def tint(colour: str, opacity: float) -> QColor:
+    faded = QColor(colour)
+    faded.setAlphaF(opacity)
+    return faded
+
+
+def dashed(colour: str, width: float = 1.0) -> Any:
+    return pg.mkPen(colour, width=width, style=Qt.PenStyle.DashLine)
+
+
+def hatched(colour: str) -> QBrush:
+    return QBrush(QColor(colour), Qt.BrushStyle.BDiagPattern)
+
+
+def swatch(colour: str | QColor) -> Any:
+    """Stands for an area in a legend."""
+    return pg.ScatterPlotItem(symbol="s", size=12, brush=colour, pen=None)
+
+
+def caption(plot: Any, colours: Colours, *, title: str = "", x: str = "", y: str = "") -> None:
+    """pyqtgraph reads titles, axis labels and legend names as HTML. These are shown as they are."""
+    if title:
+        plot.setTitle(html.escape(title), color=colours.ink, size="10pt", bold=True)
+        # The text overflows this width evenly. Left to itself, a long title would widen the plot past its widget.
+        plot.titleLabel.setMaximumWidth(1)
+        plot.layout.setAlignment(plot.titleLabel, Qt.AlignmentFlag.AlignHCenter)
+    for side, text in (("bottom", x), ("left", y)):
+        if text:
+            plot.setLabel(side, html.escape(text), color=colours.ink)
+
+
+def draw_message(plot: Any, colours: Colours, *, text: str) -> None:
+    """In place of a chart that has nothing to show."""
+    plot.showAxes(False)
+    plot.setRange(xRange=(-1, 1), yRange=(-1, 1))
+    plot.addItem(pg.TextItem(textwrap.fill(text, 48), colours.muted, anchor=(0.5, 0.5)))
+
+
+def legend(plot: Any, colours: Colours, entries: dict[str, Any], columns: int = 0) -> None:
+    """Name the plotted items, under the plot, where the legend hides nothing."""
+    box = pg.LegendItem(labelTextColor=colours.ink, colCount=columns or max(len(entries), 1), horSpacing=4)
+    for name, item in entries.items():
+        box.addItem(item, html.escape(name))
+    box.layout.setContentsMargins(0, 0, 0, 0)
+    box.setMinimumWidth(1)
+    box.setMaximumSize(box.layout.preferredSize())
+    box.setAcceptedMouseButtons(Qt.MouseButton.NoButton)
+    plot.layout.addItem(box, 4, 1, Qt.AlignmentFlag.AlignHCenter)
+
+
+def year_axis(plot: Any, first: float, last: float, most: int = 12) -> None:
+    """Whole years along the bottom, no more than `most` of them."""
+    step = next((step for step in (1, 2, 5, 10) if (last - first) / step <= most), 20)
+    years = range(math.ceil(first / step) * step, math.ceil(last), step)
+    plot.getAxis("bottom").setTicks([[(year, str(year)) for year in years]])
+    plot.setXRange(first, last, padding=0)
