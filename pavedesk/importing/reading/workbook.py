@@ -4,6 +4,7 @@ import re
 import warnings
 import zipfile
 from collections.abc import Callable, Iterable
+from functools import cache
 from itertools import zip_longest
 from pathlib import Path
 
@@ -15,14 +16,13 @@ from pavedesk.importing.reading.cells import TYPED, Column, Sheet, cell_text, ch
 
 Cell = tuple[int, int]  # row and column
 
-_FORMAT_ROWS = 300  # a column's number format is judged by its top
 _TELLING_FORMAT = rb'<xf [^>]*numFmtId="(9|10)"|formatCode="([^"]*%[^"]*|00+)"'
 
 
 def read_workbook(path: Path, progress: Progress) -> list[Sheet]:
     try:
         parts = _inspect(path)
-        formats = _number_formats(path) if "formats" in parts else {}
+        shown = _shown_otherwise(path, progress) if "formats" in parts else {}
         with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
             listed = [entry for entry in book.sheets_metadata if entry.typ == SheetTypeEnum.WorkSheet]
             sheets = []
@@ -31,7 +31,7 @@ def read_workbook(path: Path, progress: Progress) -> list[Sheet]:
                 part.report(0)
                 sheet = book.get_sheet_by_name(entry.name, load_merged_cells="ods" not in parts)
                 merges = () if "ods" in parts else sheet.merged_cell_ranges or ()
-                columns = _columns(path.name, sheet, merges, formats.get(entry.name, {}), part)
+                columns = _columns(path.name, sheet, merges, shown.get(entry.name, {}), part)
                 hidden = entry.visible != SheetVisibleEnum.Visible
                 sheets.append(Sheet(path.name, entry.name, columns, hidden=hidden, hides_percent="percent" in parts))
             return sheets
@@ -63,42 +63,45 @@ def _inspect(path: Path) -> set[str]:
         return {"ods", "percent"} if b'value-type="percentage"' in archive.read("content.xml") else {"ods"}
 
 
-def _number_formats(path: Path) -> dict[str, dict[tuple[int, int], str]]:
-    """By sheet, the format of each number near the top, by row and column."""
+def _shown_otherwise(path: Path, progress: Progress) -> dict[str, dict[Cell, str]]:
+    """By sheet, the text of each number whose format changes what it says. Calamine gives no formats."""
     import openpyxl
 
+    found: dict[str, dict[Cell, str]] = {}
     with path.open("rb") as file, warnings.catch_warnings(action="ignore"):
-        return {
-            sheet.title: {
-                (down, across): cell.number_format
-                for down, row in enumerate(sheet.iter_rows(min_row=1, min_col=1, max_row=_FORMAT_ROWS))
-                for across, cell in enumerate(row)
-                if isinstance(cell.value, int | float)
-            }
-            for sheet in openpyxl.load_workbook(file, read_only=True, data_only=True).worksheets
-        }
+        for sheet in openpyxl.load_workbook(file, read_only=True, data_only=True).worksheets:
+            sheet.reset_dimensions()  # which some programs state wrongly
+            texts = found[sheet.title] = {}
+            for number, row in enumerate(sheet.iter_rows()):
+                if not number % 500:
+                    progress.report(0)
+                for cell in row:
+                    if cell.data_type == "n" and cell.value is not None and (shown := _as_shown(cell.number_format)):
+                        texts[cell.row - 1, cell.column - 1] = TYPED + shown(cell.value)
+    return found
 
 
-def _as_shown(number_format: str) -> Callable[[object], str]:
+@cache
+def _as_shown(number_format: str) -> Callable[[float], str] | None:
     """A format changes what a cell says where it shows 0.05 as 5%, or 12 as 0012."""
     if "%" in re.sub(r'"[^"]*"|\\.', "", number_format):
-        return lambda value: f"{TYPED}{100 * value:.13g}%" if isinstance(value, float) else cell_text(value)
+        return lambda value: f"{100 * value:.13g}%"
     if re.fullmatch("00+", number_format):
-        return lambda value: (
-            TYPED + cell_text(value)[1:].zfill(len(number_format)) if isinstance(value, float) else cell_text(value)
-        )
-    return cell_text
+        return lambda value: f"{value:.15g}".zfill(len(number_format))
+    return None
 
 
 def _columns(
     file: str,
     sheet: CalamineSheet,
     merges: Iterable[tuple[Cell, Cell]],
-    formats: dict[tuple[int, int], str],
+    shown: dict[Cell, str],
     progress: Progress,
 ) -> list[Column]:
     check_size(file, rows=sheet.height, columns=sheet.width)
     columns = [list(values) for values in zip_longest(*sheet.to_python(skip_empty_area=False), fillvalue="")]
+    for (down, across), text in shown.items():
+        columns[across][down] = text
     for (top, left), (bottom, _) in merges:
         # A cell merged downwards holds for each of its rows.
         if left < len(columns) and top < len(values := columns[left]):
@@ -106,8 +109,5 @@ def _columns(
     read = []
     for across, values in enumerate(columns):
         progress.report(across / len(columns))
-        top_formats = [formats.get((down, across), "") for down in range(_FORMAT_ROWS)]
-        usual = _as_shown(max(sorted(set(top_formats) - {""}), key=top_formats.count, default=""))
-        texts = [_as_shown(shown)(value) for shown, value in zip(top_formats, values, strict=False)]
-        read.append(Column.of([*texts, *map(usual, values[_FORMAT_ROWS:])]))
+        read.append(Column.of([*map(cell_text, values)]))
     return read

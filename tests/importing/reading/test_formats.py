@@ -49,6 +49,12 @@ def test_typed_cells_formats_and_merges(read_all, workbook):
     assert set(read["date"].astype(str)) == {"2020-04-03"}
 
 
+def test_each_cell_has_its_own_format_however_far_down(read_all, workbook):
+    rows = [["Section", "Year", "Cracking (%)"], *([f"S{number}", 2020, 7] for number in range(400)), ["T", 2020, 0.07]]
+    path = workbook({"S": rows}, lambda book: setattr(book["S"]["C402"], "number_format", "0%"))
+    assert set(read_all(path)[0].rows["cracking"]) == {7}
+
+
 def test_notes_summaries_and_hidden_sheets_are_left_out(read_all, workbook):
     survey = [["Section", "PCI"], ["A", 70], ["B", 60]]
     sheets = {
