@@ -29,6 +29,7 @@ _FACTS |= dict.fromkeys(("crossing_year", "survey_year", "works_year"), 10_000)
 
 Columns = dict[str, Any]
 _LAST_ANSWER: weakref.WeakKeyDictionary[Forecast, tuple[object, Columns]] = weakref.WeakKeyDictionary()
+_PLACES: weakref.WeakKeyDictionary[Network, Columns] = weakref.WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
@@ -71,13 +72,24 @@ def find_alerts(
     found = {
         name: np.concatenate([part[name] for part in parts])[order] for name in {*parts[0]} - {"urgency", "reason"}
     }
-    found |= {name: network.sections[name].array.take(found["section"]) for name in _FROM_SECTIONS}
+    found |= {name: values[found["section"]] for name, values in _places(network).items()}
     found["rank"], found["reason"] = (
         np.arange(1, len(order) + 1),
         union_categoricals([part["reason"] for part in parts])[order],
     )
     found["indicator"] = pd.Categorical.from_codes(which[order], [forecast.indicator.name for forecast in forecasts])
     return pd.DataFrame({name: found[name] for name in (*COLUMNS, "section")}, copy=False)
+
+
+def _places(network: Network) -> Columns:
+    """With texts as categories, which are many times quicker to pick rows from."""
+    if network not in _PLACES:
+        columns = (network.sections[name] for name in _FROM_SECTIONS)
+        _PLACES[network] = {
+            each.name: pd.Categorical.from_codes(*pd.factorize(each)) if each.dtype.kind == "O" else each.to_numpy()
+            for each in columns
+        }
+    return _PLACES[network]
 
 
 def _remembered_crossings(network: Network, forecast: Forecast, limits: Limits, outlook: Outlook) -> Columns:

@@ -30,7 +30,7 @@ class Colours:
 
 
 LIGHT = Colours(paper="#ffffff", ink="#22262b", muted="#6f7781", accent="#0072b2")
-DARK = Colours(paper="#1c1f24", ink="#e3e6ea", muted="#939ba6", accent="#56b4e9")
+DARK = Colours(paper="#1c1f24", ink="#e3e6ea", muted="#939ba6", accent="#56b4e9", poor="#ec7322")
 
 Drawing = Callable[[Any, Colours], object]  # its first argument is a pyqtgraph PlotItem
 
@@ -70,7 +70,7 @@ def draw_message(plot: Any, colours: Colours, *, text: str) -> None:
     """In place of a chart that has nothing to show."""
     plot.showAxes(False)
     plot.setRange(xRange=(-1, 1), yRange=(-1, 1))
-    plot.addItem(pg.TextItem(textwrap.fill(text, 48), colours.muted, anchor=(0.5, 0.5)))
+    plot.addItem(pg.TextItem(textwrap.fill(text, 60), colours.muted, anchor=(0.5, 0.5)))
 
 
 def legend(plot: Any, colours: Colours, entries: dict[str, Any], columns: int = 0) -> None:
@@ -90,4 +90,5 @@ def year_axis(plot: Any, first: float, last: float, most: int = 12) -> None:
     step = next((step for step in (1, 2, 5, 10) if (last - first) / step <= most), 20)
     years = range(math.ceil(first / step) * step, math.ceil(last), step)
     plot.getAxis("bottom").setTicks([[(year, str(year)) for year in years]])
+    plot.getAxis("bottom").setStyle(hideOverlappingLabels=False)  # which would hide the first and the last
     plot.setXRange(first, last, padding=0)

@@ -142,7 +142,7 @@ def draw_budgets(plot: Any, colours: Colours, *, programme: Programme, study: Bu
     _line(plot, colours.accent, budgets, scores)
     for share, text in ((0.8, "−20%"), (1.0, "Plan"), (1.2, "+20%")):
         at = int(np.flatnonzero(table["share"] == share)[0])
-        note = pg.TextItem(text, color=colours.ink, anchor=(0.5, -0.1))
+        note = pg.TextItem(text, color=colours.ink, anchor=(0.15, -0.1))
         note.setPos(budgets[at], scores[at])
         plot.addItem(note)
     plot.addItem(pg.InfiniteLine(today, angle=0, pen=dashed(colours.muted, 1.5)))

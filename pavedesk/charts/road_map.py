@@ -107,6 +107,7 @@ def draw_road_map(
         _name_rows(plot, plan.rows)
         caption(plot, colours, title=title, x=f"Distance along the route ({unit}). The project has no coordinates.")
     else:
+        low[1] -= 0.08 * (high[1] - low[1])  # room for the scale bar
         plot.setAspectLocked(True)
         plot.hideAxis("left")
         plot.hideAxis("bottom")

@@ -33,7 +33,7 @@ def draw_expected(
         plot.addItem(pg.InfiniteLine(factor * limit, 0, dashed(colours.poor), label="Limit", labelOpts=text))
     values = np.concatenate([*lines.values(), factor * np.array(net.limits)])
     plot.setYRange(min(values.min(), 0), 1.1 * max(values.max(), 0), padding=0.02)
-    caption(plot, colours, x=_YEARS, y=net.indicator.heading(units))
+    caption(plot, colours, x=_YEARS, y=f"Mean {net.indicator.heading(units)}")
 
 
 def draw_past_limit(plot: Any, colours: Colours, *, curves: Mapping[str, Curves], reference: str = "") -> None:

@@ -8,7 +8,7 @@ import pyqtgraph as pg
 
 from pavedesk.charts.drawing import Colours, caption, dashed, draw_message, hatched, legend, swatch, tint, year_axis
 
-# A year in which less of the network than this was surveyed says little about the whole, and is drawn pale.
+# A year in which less of the network than this was surveyed says little about the whole, and is drawn faint.
 MOST_OF_THE_NETWORK = 0.5
 
 
@@ -23,7 +23,7 @@ def draw_shares(plot: Any, colours: Colours, *, surveyed: pd.DataFrame, forecast
     entries = {}
     for name, colour in (("poor", colours.poor), ("fair", colours.fair), ("good", colours.good)):
         bars = {"x": years, "width": 0.8, "y0": base, "height": 100 * shares[name].to_numpy(dtype=float)}
-        brushes = [tint(colour, 0.45 if pale else 1.0) for pale in partial]
+        brushes = [tint(colour, 0.45 if faint else 1.0) for faint in partial]
         plot.addItem(pg.BarGraphItem(**bars, brushes=brushes, pen=pg.mkPen(colours.paper, width=0.5)))
         if name == "poor":
             plot.addItem(pg.BarGraphItem(**bars, brush=hatched(colours.paper), pen=pg.mkPen(None)))
@@ -40,6 +40,6 @@ def draw_shares(plot: Any, colours: Colours, *, surveyed: pd.DataFrame, forecast
     plot.getAxis("left").setTicks([[(share, str(share)) for share in range(0, 101, 20)]])
     plot.setYRange(0, 112, padding=0)
     year_axis(plot, years.min() - 0.6, years.max() + 0.6)
-    note = "Pale: under half of the network was surveyed that year." if partial.any() else ""
+    note = "Faint: under half of the network was surveyed that year." if partial.any() else ""
     caption(plot, colours, title=title, x=note, y="Share of length (%)")
     legend(plot, colours, dict(reversed(entries.items())))

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import pyqtgraph as pg
+from PySide6.QtGui import QPainter
 
 from pavedesk.charts.drawing import Colours, caption, dashed, draw_message, legend, swatch, tint
 from pavedesk.charts.history import readings_on
@@ -15,6 +16,14 @@ from pavedesk.domain.units import UnitSystem, distance_unit
 
 MOST_YEARS = 8
 _FILLED = 0.8  # of each year's strip is for its readings; works go under them
+
+
+class _Bars(pg.BarGraphItem):
+    """Thousands side by side. Smoothed edges would be slow, and would show as seams."""
+
+    def paint(self, painter: QPainter, *rest: Any) -> None:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        super().paint(painter, *rest)
 
 
 def draw_strip(
@@ -44,13 +53,25 @@ def draw_strip(
 
     entries: dict[str, Any] = {}
     plot.disableAutoRange()
-    for level, year in enumerate(years):
-        own = readings[readings["year"] == year]
-        heights = level + _FILLED * ((own["value"] - low) / (top - low)).clip(0, 1.03).to_numpy()
-        plot.addItem(pg.InfiniteLine(level, angle=0, pen=pg.mkPen(tint(colours.muted, 0.6))))
-        plot.addItem(pg.InfiniteLine(level + _FILLED, angle=0, pen=dashed(colours.muted, 0.5)))
-        bars = {"x0": own["from_m"].to_numpy(), "x1": own["to_m"].to_numpy(), "y0": level, "y1": heights}
-        plot.addItem(pg.BarGraphItem(**bars, brush=colours.accent, pen=pg.mkPen(colours.accent, width=0.5)))
+    levels, span = (
+        np.arange(len(years)).repeat(2),
+        np.tile([readings["from_m"].min(), readings["to_m"].max()], len(years)),
+    )
+    for height, pen in ((0, pg.mkPen(tint(colours.muted, 0.6))), (_FILLED, dashed(colours.muted, 0.5))):
+        plot.addItem(pg.PlotCurveItem(span, levels + height, connect="pairs", pen=pen))
+    shown = readings[readings["year"] >= years[0]]
+    level = np.searchsorted(years, shown["year"])
+    heights = level + _FILLED * ((shown["value"] - low) / (top - low)).clip(0, 1.03).to_numpy()
+    plot.addItem(
+        _Bars(
+            x0=shown["from_m"].to_numpy(),
+            x1=shown["to_m"].to_numpy(),
+            y0=level,
+            y1=heights,
+            brush=colours.accent,
+            pen=colours.accent,
+        )
+    )
     entries[f"{indicator.label}, {low:g} to {indicator.text(top, units)}"] = swatch(colours.accent)
 
     works = network.effective_works
@@ -60,7 +81,7 @@ def draw_strip(
     for source, colour, depth in (("recorded", colours.ink, 0.06), ("inferred", colours.poor, 0.13)):
         if len(own := works[works["source"] == source]):
             place = {"x0": own["from_m"].to_numpy(), "x1": own["to_m"].to_numpy(), "y1": own["level"].to_numpy() - 0.03}
-            plot.addItem(pg.BarGraphItem(**place, height=depth, brush=colour, pen=pg.mkPen(None)))
+            plot.addItem(_Bars(**place, height=depth, brush=colour, pen=colour))
             thick = " (thick)" if source == "inferred" and len(entries) > 1 else ""
             entries[f"{source.capitalize()} works{thick}"] = swatch(colour)
     if marked and (marked[1] - marked[0]) * factor < 0.9 * (readings["to_m"].max() - readings["from_m"].min()):

@@ -29,7 +29,7 @@ def application() -> QApplication:
     app.setWindowIcon(QIcon(str(resource("pavedesk.svg"))))
     app.setStyle("Fusion")
     apply_theme()
-    app.styleHints().colorSchemeChanged.connect(apply_theme)
+    app.styleHints().colorSchemeChanged.connect(lambda _: apply_theme())
     return app
 
 

@@ -2,10 +2,24 @@
 
 import gc
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from PySide6.QtCore import QObject, QTimer
 
 _MANY_MODULES = 50
+
+
+@contextmanager
+def no_collection() -> Iterator[None]:
+    """For a call in which Qt walks a list of all widgets. Every discarded plot holds some that a collection deletes."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 class Collector(QObject):

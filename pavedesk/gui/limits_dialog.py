@@ -17,9 +17,10 @@ from pavedesk.domain.limits import Limits, Rule, presets
 from pavedesk.domain.treatments import TREATMENT_CLASSES
 from pavedesk.domain.units import UnitSystem
 from pavedesk.gui.session import Session
+from pavedesk.gui.widgets.controls import fill
 from pavedesk.gui.widgets.form import Form, Number, UseCase
-from pavedesk.gui.widgets.layout import column
-from pavedesk.gui.widgets.text import fill, label, row
+from pavedesk.gui.widgets.layout import column, row
+from pavedesk.gui.widgets.text import label
 from pavedesk.workspace.alerts import RESTORING_CLASSES, set_limits, set_restores
 from pavedesk.workspace.slots import LIMITS, RESTORES
 

@@ -1,11 +1,11 @@
 """The manual, from the pages that ship with the program."""
 
 from PySide6.QtCore import Qt, QUrl
-from PySide6.QtGui import QTextTable
+from PySide6.QtGui import QTextCursor, QTextFormat, QTextTable
 from PySide6.QtWidgets import QPushButton, QTextBrowser, QVBoxLayout, QWidget
 
 from pavedesk.domain.resources import resource
-from pavedesk.gui.widgets.text import row
+from pavedesk.gui.widgets.layout import row
 
 
 class Manual(QWidget):
@@ -20,7 +20,7 @@ class Manual(QWidget):
         contents.clicked.connect(lambda: self.open_page("index"))
         self.browser.backwardAvailable.connect(back.setEnabled)
         self.browser.anchorClicked.connect(self._follow)
-        self.browser.sourceChanged.connect(self._space_tables)
+        self.browser.sourceChanged.connect(self._space_out)
         layout = QVBoxLayout(self)
         layout.addLayout(row(back, contents, None))
         layout.addWidget(self.browser)
@@ -35,8 +35,17 @@ class Manual(QWidget):
         if page.isLocalFile():
             self.browser.setSource(page)
 
-    def _space_tables(self) -> None:
-        for frame in self.browser.document().rootFrame().childFrames():
+    def _space_out(self) -> None:
+        """Qt sets Markdown with no room above a heading, or around a command or a cell."""
+        document = self.browser.document()
+        for block in map(document.findBlockByNumber, range(1, document.blockCount())):
+            spacing = block.blockFormat()
+            if spacing.headingLevel():
+                spacing.setTopMargin(16)
+            elif spacing.hasProperty(QTextFormat.Property.BlockCodeLanguage):
+                spacing.setLeftMargin(20)
+            QTextCursor(block).setBlockFormat(spacing)
+        for frame in document.rootFrame().childFrames():
             if isinstance(frame, QTextTable):
                 style = frame.format()
                 style.setCellPadding(4)

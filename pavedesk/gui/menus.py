@@ -17,7 +17,8 @@ from pavedesk.gui.panels import PANELS
 from pavedesk.gui.projects import Projects, recent_projects
 from pavedesk.gui.session import Session
 from pavedesk.gui.theme import THEMES, choose_theme, chosen_theme
-from pavedesk.gui.widgets.text import caption, row
+from pavedesk.gui.widgets.layout import row
+from pavedesk.gui.widgets.text import caption
 from pavedesk.workspace.slots import PREFERENCES
 
 _Key = QKeySequence.StandardKey

@@ -4,11 +4,12 @@ from collections.abc import Callable
 from typing import Generic, TypeVar
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QPushButton, QStackedLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QStackedLayout, QVBoxLayout, QWidget
 
 from pavedesk.domain.progress import Progress
 from pavedesk.gui.jobs import Job
 from pavedesk.gui.session import Refused, Session
+from pavedesk.gui.widgets.controls import primary
 from pavedesk.gui.widgets.text import Banner, label
 from pavedesk.workspace.forecasts import out_of_date, trained_indicators
 from pavedesk.workspace.snapshot import Snapshot
@@ -35,9 +36,8 @@ class Panel(QWidget, Generic[V]):
 
         self.stale_banner = Banner("Forecast again")
         self.stale_banner.pressed.connect(session.forecast_wanted)
-        self.message = label("", wrap=True)
-        self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self._forecast_button = QPushButton("Forecast")
+        self.message = label(wrap=True, centred=True)
+        self._forecast_button = primary("Forecast")
         self._forecast_button.clicked.connect(session.forecast_wanted)
         self._placeholder = QWidget()
         waiting = QVBoxLayout(self._placeholder)

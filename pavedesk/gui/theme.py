@@ -1,8 +1,12 @@
 """Light and dark, following the system unless the user chose one."""
 
+from typing import cast
+
 from PySide6.QtCore import QSettings, Qt
 from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QApplication
+
+from pavedesk.gui.garbage import no_collection
 
 THEMES = {"system": "Follow the system", "light": "Light", "dark": "Dark"}
 
@@ -14,12 +18,59 @@ _COLOURS = {
     _Role.Text: ("#22262b", "#e3e6ea"),
     _Role.WindowText: ("#22262b", "#e3e6ea"),
     _Role.ButtonText: ("#22262b", "#e3e6ea"),
-    _Role.PlaceholderText: ("#6f7781", "#939ba6"),
+    _Role.PlaceholderText: ("#646c76", "#a3abb5"),
     _Role.Highlight: ("#0072b2", "#2f7fb5"),
     _Role.Accent: ("#0072b2", "#56b4e9"),
     _Role.HighlightedText: ("#ffffff", "#ffffff"),
     _Role.Link: ("#0072b2", "#56b4e9"),
 }
+
+
+# Fusion draws the rest. Its own tabs and headings are heavy, and its cells leave no room between a number and a text.
+_STYLE = """
+QTabWidget::pane { border: none; border-top: 1px solid %(rule)s; top: -1px; }
+QTabBar { qproperty-drawBase: 0; }
+QTabBar::tab { padding: 5px 11px; border: none; border-bottom: 2px solid transparent; background: transparent; }
+QTabBar::tab:hover { border-bottom-color: %(rule)s; }
+QTabBar::tab:selected { color: palette(link); border-bottom-color: palette(link); }
+QTabBar::tab:selected:focus { background: palette(alternate-base); }
+QTabBar::tab:disabled { color: %(disabled)s; }
+Docks > QTabBar { background: %(bar)s; }
+Docks > QTabBar::tab { color: #d5dde8; padding: 7px 13px; border-bottom-width: 3px; }
+Docks > QTabBar::tab:selected { color: #ffffff; background: #0072b2; border-bottom-color: #56b4e9; }
+Docks > QTabBar::tab:selected:focus { background: #0072b2; border-bottom-color: #ffffff; }
+QDockWidget { color: palette(placeholder-text); }
+QDockWidget::title { padding: 2px 0 0 8px; }
+QHeaderView::section {
+    background: %(heading)s; padding: 3px 7px; border: none;
+    border-right: 1px solid %(rule)s; border-bottom: 1px solid %(rule)s;
+}
+QHeaderView::up-arrow, QHeaderView::down-arrow { subcontrol-position: top center; width: 12px; height: 6px; }
+Table QTableView::item { padding: 0 5px; }
+Table QTableView::item:selected { background: palette(highlight); color: palette(highlighted-text); }
+QTableView { gridline-color: %(rule)s; }
+QSplitter::handle { image: none; width: 8px; height: 8px; }
+QDialogButtonBox { dialogbuttonbox-buttons-have-icons: 0; }
+QPushButton[primary="true"] { padding: 3px 16px; border: 1px solid %(rule)s; border-radius: 3px; }
+QPushButton[primary="true"]:enabled { color: #ffffff; background: #0072b2; border-color: #005a8d; }
+QPushButton[primary="true"]:hover, QPushButton[primary="true"]:focus { background: #005a8d; border-color: #56b4e9; }
+Banner, QuestionBox { background: rgba(240, 170, 0, 60); border-left: 4px solid #e69f00; }
+"""
+_SHADES = {
+    "rule": ("#cdd3da", "#4d545e"),
+    "heading": ("#e6eaef", "#2c3138"),
+    "bar": ("#1f3550", "#1a2738"),
+    "disabled": ("#9aa1aa", "#868e99"),
+}
+# Fusion outlines an empty box or a slider in a shade of the window, which is lost on a dark one.
+_DARK_STYLE = """
+QCheckBox::indicator:unchecked, QListView::indicator:unchecked, QRadioButton::indicator:unchecked {
+    width: 12px; height: 12px; border: 1px solid #868e99; background: palette(base);
+}
+QRadioButton::indicator:unchecked { border-radius: 7px; }
+QSlider::groove { height: 4px; background: #868e99; }
+QSlider::handle { width: 14px; margin: -5px 0; border-radius: 7px; background: palette(link); }
+"""
 
 
 def chosen_theme() -> str:
@@ -31,6 +82,7 @@ def choose_theme(name: str) -> None:
     apply_theme()
 
 
+@no_collection()
 def apply_theme() -> None:
     system_is_dark = QApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
     dark = {"light": False, "dark": True}.get(chosen_theme(), system_is_dark)
@@ -38,5 +90,7 @@ def apply_theme() -> None:
     for role, colours in _COLOURS.items():
         palette.setColor(role, QColor(colours[dark]))
     for role in (_Role.Text, _Role.WindowText, _Role.ButtonText):
-        palette.setColor(QPalette.ColorGroup.Disabled, role, QColor("#868e99" if dark else "#9aa1aa"))
+        palette.setColor(QPalette.ColorGroup.Disabled, role, QColor(_SHADES["disabled"][dark]))
     QApplication.setPalette(palette)
+    style = _STYLE % {name: shades[dark] for name, shades in _SHADES.items()} + _DARK_STYLE * dark
+    cast(QApplication, QApplication.instance()).setStyleSheet(style)

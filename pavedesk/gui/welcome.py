@@ -7,7 +7,9 @@ from PySide6.QtWidgets import QFrame, QLabel, QListWidget, QListWidgetItem, QPus
 from pavedesk.domain.resources import resource
 from pavedesk.gui.projects import Projects, recent_projects
 from pavedesk.gui.session import Session
-from pavedesk.gui.widgets.text import label, row
+from pavedesk.gui.widgets.controls import primary
+from pavedesk.gui.widgets.layout import row
+from pavedesk.gui.widgets.text import label
 
 _CENTRE = Qt.AlignmentFlag.AlignCenter
 
@@ -18,12 +20,15 @@ class Welcome(QWidget):
         self._session = session
         icon = QLabel()
         icon.setPixmap(QIcon(str(resource("pavedesk.svg"))).pixmap(72))
-        choose, reopen, example = (QPushButton(t) for t in ("Choose &files…", "&Open a project…", "Try the e&xample"))
+        choose, reopen, example = (
+            primary("Choose &files…"),
+            QPushButton("&Open a project…"),
+            QPushButton("Try the e&xample"),
+        )
         choose.clicked.connect(session.choose_files)
         reopen.clicked.connect(projects.ask_to_open)
         example.clicked.connect(projects.open_example)
-        self._where = label(wrap=True)
-        self._where.setAlignment(_CENTRE)
+        self._where = label(wrap=True, centred=True)
 
         target = QFrame()
         target.setObjectName("target")

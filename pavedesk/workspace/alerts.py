@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from pavedesk.analysis.alerts import COLUMNS, Outlook, find_alerts
@@ -45,12 +46,16 @@ def set_restores(draft: Snapshot, classes: Mapping[str, tuple[str, ...]], progre
     return rebuild(draft.put(RESTORES, Restores(before.edited | changed)), progress) if changed else draft
 
 
+def _count(sections: pd.Series) -> int:
+    return int(np.count_nonzero(np.bincount(sections)))
+
+
 def headline(alerts: pd.DataFrame, snapshot: Snapshot, outlook: Outlook) -> str:
     network = snapshot.get(NETWORK)
     chance = "an even chance" if outlook.probability == 0.5 else f"a chance of {outlook.probability:.0%}"
     limit = f"the limit for {network.indicators[outlook.indicator].label}" if outlook.indicator else "a limit"
     return (
-        f"{alerts['section'].nunique():,} of {len(network.sections):,} sections have {chance} or more of being past "
+        f"{_count(alerts['section']):,} of {len(network.sections):,} sections have {chance} or more of being past "
         f"{limit} by {outlook.span(network)[-1]}, if no work is done."
     )
 
@@ -63,7 +68,7 @@ def cautions(alerts: pd.DataFrame, snapshot: Snapshot, limits: Limits) -> list[s
         return ", ".join(network.indicators[name].label for name in names)
 
     notes = [SYNTHETIC] if snapshot.get(PREFERENCES).synthetic else []
-    if old := alerts.loc[alerts["old_survey"], "section"].nunique():
+    if old := _count(alerts["section"][alerts["old_survey"]]):
         notes.append(f"{old:,} of the listed sections rest on an old survey, and are marked so.")
     if untested := [name for name, model in models.items() if not model.scorecard.tested]:
         notes.append(f"The history is too short to test the forecast of: {labels(untested)}.")

@@ -59,3 +59,13 @@ def test_an_index_that_falls_crosses_from_above():
 def test_an_indicator_without_a_limit_raises_no_alert():
     network = network_of([("A", "2020-07-01", "iri", 9.0)])
     assert find_alerts(network, [forecast_of(network, "iri", 0.1, 0.1)], LIMITS, Outlook()).empty
+
+
+def test_indicators_share_one_ranking_which_follows_a_changed_limit():
+    network = network_of([("A", "2020-07-01", "rut", 7.5), ("B", "2020-07-01", "pci", 50.0)])
+    forecasts = [forecast_of(network, "rut", rise=1.0, spread=1.0), forecast_of(network, "pci", rise=-2.0, spread=1.0)]
+    alerts = find_alerts(network, forecasts, LIMITS, Outlook())
+    assert alerts[["section_id", "indicator"]].to_numpy().tolist() == [["B", "pci"], ["A", "rut"]]
+    assert alerts.reason.str[:7].tolist() == ["Already", "69% cha"]
+    laxer = Limits((Rule("rut", 10, 5), Rule("pci", 20, 70)))
+    assert find_alerts(network, forecasts, laxer, Outlook()).section_id.tolist() == ["A"]

@@ -7,6 +7,7 @@ import pytest
 
 from pavedesk.domain.errors import Refusal
 from pavedesk.domain.limits import Limits, Rule
+from pavedesk.gui.widgets.form import Form
 from pavedesk.workspace.project import Workspace
 from pavedesk.workspace.slots import LIMITS
 
@@ -105,3 +106,50 @@ def test_a_failure_is_shown_in_plain_words_and_the_next_job_runs(window, settle,
     settle(window)
     assert words in qapp.activeModalWidget().text()
     assert len(window.session.snapshot.get(LIMITS).rules) == 1
+
+
+class Adding(Form):
+    def __init__(self, window, use_case):
+        super().__init__(window.session, window, "Add", "Add")
+        self.use_case = lambda: use_case
+        self.open()
+
+
+def test_a_dialog_stays_open_for_a_change_that_is_already_being_saved(window, settle):
+    form = Adding(window, add_rule)
+    form.save()
+    next(iter(window.session.foreground)).wait()
+    form.reject()
+    assert form.isVisible()
+    settle(window)
+    assert len(window.session.snapshot.get(LIMITS).rules) == 1
+
+
+def test_a_dialog_does_not_pass_off_a_fault_as_a_refusal(window, settle):
+    form = Adding(window, lambda *_: {}["x"])
+    form.save()
+    settle(window)
+    assert not form.problem.text.text()
+    assert [type(error) for error in window.errors] == [KeyError]
+
+
+def test_an_activated_window_takes_up_what_another_has_saved(window, open_window, settle, qtbot):
+    window.session.edit("Add", add_rule)
+    other = open_window(Workspace.open(window.session.workspace.path))
+    other.activateWindow()
+    qtbot.waitUntil(other.isActiveWindow)
+    other.session.edit("Add", add_rule)
+    window.activateWindow()
+    qtbot.waitUntil(window.isActiveWindow)
+    settle(window)
+    assert len(window.session.snapshot.get(LIMITS).rules) == 2
+
+
+def test_a_project_that_is_out_of_reach_brings_no_dialog_on_activation(window, settle):
+    window.session.edit("Add", add_rule)
+    settle(window)
+    window.session.workspace.path.unlink()
+    window.session.catch_up()
+    settle(window)
+    assert "out of reach" in window.statusBar().currentMessage()
+    assert not window.errors

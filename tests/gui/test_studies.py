@@ -70,7 +70,7 @@ def test_the_formula_is_edited_fitted_and_put_to_use(studies, settle):
     tab = panel.formula
     tab.set_layers(parse_layers(CHECK))
     tab.temperature.setValue(20.1)
-    assert tab.result.text() == "A rut of 7.10 mm in 180 mm of asphalt"
+    assert tab.result.text() == "180 mm of asphalt ruts by 7.10 mm"
     tab.grid.cellWidget(6, 0).setValue(60)
     assert "160 mm" in tab.result.text()
     tab.fit_button.click()

@@ -65,3 +65,33 @@ def test_copied_rows_paste_as_numbers_and_text(table):
         "'=A1\t\t2022",
         "C Road\t2000.0\t2021",
     ]
+
+
+def test_sorting_and_filtering_keep_the_very_rows_that_were_chosen(table):
+    table.set_table(ROWS.assign(section=7), COLUMNS)
+    table.view.selectRow(0)
+    table.view.sortByColumn(1, Qt.SortOrder.DescendingOrder)
+    assert table.selected().name.tolist() == ["b road"]
+    told = []
+    table.chosen.connect(lambda: told.append(len(table.selected())))
+    table.search.setText("2022")
+    table.search.clear()
+    assert told == [0, 1]
+
+
+def test_the_sort_arrow_follows_its_column(table):
+    table.view.sortByColumn(2, Qt.SortOrder.DescendingOrder)
+    table.set_table(ROWS, COLUMNS[::-1])
+    assert table.view.horizontalHeader().sortIndicatorSection() == 0
+    assert shown(table) == ["2022", "2021", "2021"]
+
+
+def test_a_table_without_rows_says_why(qtbot):
+    qtbot.addWidget(table := Table(empty="Import some."))
+    table.set_table(ROWS[:0], COLUMNS)
+    assert table.notice.text() == "Import some."
+    table.set_table(ROWS, COLUMNS)
+    assert table.notice.isHidden()
+    table.search.setText("bridge")
+    assert "filter" in table.notice.text()
+    assert not table.notice.isHidden()

@@ -11,6 +11,7 @@ from PySide6.QtCore import QMimeData, QPointF, QSize, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QDialogButtonBox, QPushButton
 
+from pavedesk.charts.drawing import DARK, LIGHT
 from pavedesk.domain.limits import default_limits
 from pavedesk.domain.resources import resource
 from pavedesk.gui.limits_dialog import LimitsDialog
@@ -195,3 +196,12 @@ window.session.close()
 print(sorted({{"lightgbm", "sklearn", "torch", "pgmpy", "shap", "highspy"}} & set(sys.modules)))
 """
     assert subprocess.check_output([sys.executable, "-c", script], text=True, timeout=120).strip() == "[]"
+
+
+def test_charts_follow_the_theme_among_many_discarded_plots(window, panel_of):
+    chart = panel_of(window, "alerts").chart
+    for theme, colours in (("dark", DARK), ("light", LIGHT)) * 3:
+        for section in range(10):
+            window.session.select([section])
+        choose_theme(theme)
+        assert chart.grab().toImage().pixelColor(1, 1).name() == colours.paper

@@ -24,9 +24,10 @@ from pavedesk.gui.import_dialog.sectioning_row import SectioningRow
 from pavedesk.gui.import_dialog.table_page import TablePage
 from pavedesk.gui.jobs import Job
 from pavedesk.gui.session import Session
+from pavedesk.gui.widgets.controls import primary
 from pavedesk.gui.widgets.dialogs import message_box
-from pavedesk.gui.widgets.layout import column, split
-from pavedesk.gui.widgets.text import Banner, label, row, tooltip
+from pavedesk.gui.widgets.layout import column, row, split
+from pavedesk.gui.widgets.text import Banner, label, tooltip
 from pavedesk.importing.reading.answers import answered
 from pavedesk.importing.reading.choices import Choices, Question
 from pavedesk.importing.reading.roles import roles_with
@@ -66,8 +67,8 @@ class ImportDialog(QDialog):
         self.status, self.bar = label(), QProgressBar(maximum=1000, textVisible=False)
         self.profile_name.setMaximumWidth(200)
         self.bar.setMaximumWidth(200)
-        self.primary = QPushButton("Import and forecast", default=True)
-        self.primary.setObjectName("import_and_forecast")
+        self.primary = primary("Import and forecast")
+        self.primary.setDefault(True)
         self.secondary = QPushButton("Import only", autoDefault=False)
         cancel = QPushButton("Cancel", autoDefault=False)
         middle = split((self.tables, 2), (self.page, 6))

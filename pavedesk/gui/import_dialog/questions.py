@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QComboBox, QFrame, QGridLayout, QLineEdit, QPushButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QComboBox, QFrame, QGridLayout, QLineEdit, QVBoxLayout, QWidget
 
-from pavedesk.gui.widgets.text import fill, label
+from pavedesk.gui.widgets.controls import fill, primary
+from pavedesk.gui.widgets.text import label
 from pavedesk.importing.reading.choices import Question
 from pavedesk.importing.reading.dates import ORDERS
 
@@ -18,7 +19,6 @@ class QuestionBox(QFrame):
 
     def __init__(self) -> None:
         super().__init__()
-        self.setStyleSheet("QuestionBox { background: rgba(240, 170, 0, 60); border-left: 4px solid #e69f00; }")
         self.editors: list[tuple[Question, QComboBox | QLineEdit]] = []
         self._body = QWidget()
         self._layout = QVBoxLayout(self)
@@ -47,7 +47,7 @@ class QuestionBox(QFrame):
                     editor.returnPressed.connect(self._confirm)
                 self.editors.append((question, editor))
         if self.editors:
-            grid.addWidget(confirm := QPushButton("Confirm"), len(questions) - 1, 2)
+            grid.addWidget(confirm := primary("Confirm"), len(questions) - 1, 2)
             confirm.clicked.connect(self._confirm)
         self._layout.replaceWidget(self._body, body)
         self._body.hide()

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from PySide6.QtWidgets import QCheckBox, QComboBox, QWidget
 
 from pavedesk.domain.units import METRES_PER_MILE
-from pavedesk.gui.widgets.text import row
+from pavedesk.gui.widgets.layout import row
 from pavedesk.importing.delivery import Delivery
 from pavedesk.workspace.data import IMPORTS
 from pavedesk.workspace.snapshot import Snapshot

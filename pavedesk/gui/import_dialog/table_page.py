@@ -9,9 +9,10 @@ from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QTabWidget, QWi
 
 from pavedesk.gui.import_dialog.column_list import ColumnList
 from pavedesk.gui.import_dialog.questions import ANSWER_TEXTS, QuestionBox
-from pavedesk.gui.widgets.layout import boxed, column
+from pavedesk.gui.widgets.controls import fill
+from pavedesk.gui.widgets.layout import boxed, column, row
 from pavedesk.gui.widgets.table import Table
-from pavedesk.gui.widgets.text import fill, label, row
+from pavedesk.gui.widgets.text import label
 from pavedesk.importing.reading.choices import Choices
 from pavedesk.importing.reading.dates import ORDERS
 from pavedesk.importing.reading.roles import STORED_AS, Role
@@ -35,7 +36,7 @@ class TablePage(QWidget):
         self.profile, self._profile_label = QComboBox(), label("Vendor profile")
         self.profile.setAccessibleName("Vendor profile")
         self.questions, self.columns = QuestionBox(), ColumnList()
-        self.rows, self.rejected = Table(searchable=False), Table()
+        self.rows, self.rejected = Table(searchable=False), Table(empty="Nothing is rejected.")
         self.date, self.route = QLineEdit(placeholderText="2024-06-30, or a year"), QLineEdit()
         self.date_order, self.decimal, self.section_ids = QComboBox(), QComboBox(), QComboBox()
         for box, values in (
@@ -45,6 +46,8 @@ class TablePage(QWidget):
         ):
             fill(box, {"": "As the values show"} | {value: ANSWER_TEXTS[value] for value in values})
             box.activated.connect(self._details_changed)
+        for field in (self.date, self.route, self.date_order, self.decimal, self.section_ids):
+            field.setMinimumWidth(32 * self.fontMetrics().averageCharWidth())
         form = QFormLayout()
         form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.FieldsStayAtSizeHint)
         form.addRow("Date, if the table has none", self.date)

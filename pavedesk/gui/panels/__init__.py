@@ -18,7 +18,7 @@ PANELS = {
     "forecast": Entry("Forecast", "ForecastPanel", "forecasting"),
     "alerts": Entry("Alerts", "AlertsPanel", "alerts"),
     "programme": Entry("Programme", "ProgrammePanel", "programme"),
-    "map": Entry("Map", "MapPanel", "map"),
+    "map": Entry("Map", "MapPanel", "alerts"),
     "scenarios": Entry("Scenarios", "ScenariosPanel", "scenarios"),
     "compare": Entry("Compare models", "ComparePanel", "comparing-models"),
     "explain": Entry("Explain", "ExplainPanel", "comparing-models"),

@@ -11,11 +11,12 @@ from pavedesk.domain.progress import Progress
 from pavedesk.gui.limits_dialog import LimitsDialog
 from pavedesk.gui.panel import Loader, Panel
 from pavedesk.gui.session import Session
+from pavedesk.gui.widgets.controls import fill, show_number, whole_number
 from pavedesk.gui.widgets.dialogs import export
-from pavedesk.gui.widgets.layout import boxed, column, split
+from pavedesk.gui.widgets.layout import boxed, column, row, split
 from pavedesk.gui.widgets.section_chart import SectionChart
 from pavedesk.gui.widgets.table import Table
-from pavedesk.gui.widgets.text import fill, label, row, whole_number
+from pavedesk.gui.widgets.text import label
 from pavedesk.reports.alert_list import alert_sheet
 from pavedesk.reports.tables import TABLE_FORMATS
 from pavedesk.reports.workbook import Sheet
@@ -23,6 +24,8 @@ from pavedesk.workspace.alerts import OUTLOOK, cautions, export_alerts, headline
 from pavedesk.workspace.forecasts import forecasts, models_in_use, out_of_date, trained_indicators
 from pavedesk.workspace.slots import LIMITS, NETWORK, PREFERENCES
 from pavedesk.workspace.snapshot import Snapshot
+
+_NONE = "No section is listed. Look further ahead, list from a lower chance, or check the limits."
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,7 +58,7 @@ class AlertsPanel(Panel[View]):
         self.chance.setSingleStep(5)
         self.limits_button, self.export_button = QPushButton("&Limits…"), QPushButton("E&xport…")
         self.indicator = QComboBox()
-        self.table = Table(session)
+        self.table = Table(session, empty=_NONE)
         self.table.tools.addLayout(row("Indicator", self.indicator))
         self.table.tools.addLayout(
             row("Look ahead", self.years, "List from a chance of", self.chance, self.limits_button, self.export_button)
@@ -63,7 +66,8 @@ class AlertsPanel(Panel[View]):
         self.chart = SectionChart(session)
         self.reason, self.trust = label(wrap=True), label(wrap=True)
         words = column(label("Why", bold=True), self.reason, label("How far to trust it", bold=True), self.trust, None)
-        words.setContentsMargins(8, 4, 0, 0)
+        words.setContentsMargins(4, 4, 0, 0)
+        words.insertSpacing(2, 8)
         parts = split((self.table, 5), (split((self.chart, 2), (boxed(words), 1)), 4), vertical=True)
         self.body.setLayout(column(self.headline, self.cautions, parts, grow=parts, margin=8))
 
@@ -78,10 +82,8 @@ class AlertsPanel(Panel[View]):
         indicators, names = self.session.network.indicators, trained_indicators(self.session.snapshot)
         fill(self.indicator, {"": "All"} | {name: indicators[name].label for name in names})
         outlook = self._outlook()
-        for box, value in ((self.years, outlook.years), (self.chance, round(100 * outlook.probability))):
-            box.blockSignals(True)
-            box.setValue(value)
-            box.blockSignals(False)
+        show_number(self.years, outlook.years)
+        show_number(self.chance, round(100 * outlook.probability))
         return partial(_load, outlook)
 
     def display(self, view: View) -> None:

@@ -9,12 +9,13 @@ from pavedesk.domain.network import Network
 from pavedesk.domain.progress import Progress
 from pavedesk.gui.panel import Loader, Panel
 from pavedesk.gui.session import Session
+from pavedesk.gui.widgets.controls import fill
 from pavedesk.gui.widgets.dialogs import export
 from pavedesk.gui.widgets.editing import ask_note, change_as_shown
-from pavedesk.gui.widgets.layout import column, split
+from pavedesk.gui.widgets.layout import column, row, split
 from pavedesk.gui.widgets.road_chart import RoadChart
 from pavedesk.gui.widgets.table import Table
-from pavedesk.gui.widgets.text import caption, fill, label, row
+from pavedesk.gui.widgets.text import caption, label
 from pavedesk.reports.tables import TABLE_FORMATS
 from pavedesk.reports.workbook import Sheet
 from pavedesk.workspace import edits
@@ -51,7 +52,8 @@ class ChecksPanel(Panel[View]):
         self.headline, self.finding = label(bold=True, scale=1.15), label(wrap=True)
         self.check = QComboBox()
         self.check.setAccessibleName("Which check")
-        self.table, self.rows, self.chart = Table(session), Table(searchable=False), RoadChart(session)
+        self.table = Table(session, empty="The checks found nothing doubtful.")
+        self.rows, self.chart = Table(searchable=False), RoadChart(session)
         self.remedy_button, self.export_button = QPushButton(), QPushButton("E&xport…")
         self.table.tools.insertWidget(0, self.check)
         self.table.tools.addLayout(row(self.remedy_button, self.export_button))

@@ -14,10 +14,11 @@ from pavedesk.domain.progress import Progress
 from pavedesk.gui.panel import Loader, Panel
 from pavedesk.gui.session import Session
 from pavedesk.gui.widgets.chart import Chart
+from pavedesk.gui.widgets.controls import fill, primary
 from pavedesk.gui.widgets.dialogs import export
-from pavedesk.gui.widgets.layout import boxed, column, split
+from pavedesk.gui.widgets.layout import boxed, column, row, split
 from pavedesk.gui.widgets.table import Table
-from pavedesk.gui.widgets.text import Banner, fill, label, row, tooltip
+from pavedesk.gui.widgets.text import Banner, label, tooltip
 from pavedesk.models.registry import MODELS, SIMPLE
 from pavedesk.reports.leaderboard import leaderboard_sheet
 from pavedesk.reports.tables import TABLE_FORMATS
@@ -33,7 +34,7 @@ from pavedesk.workspace.slots import NETWORK
 from pavedesk.workspace.snapshot import Snapshot
 
 _INVITATION = (
-    "Tick the models to test, and press Compare. Each forecasts your own past surveys from the years before them. "
+    "Tick the models to test, and press Compare.\n\nEach forecasts your own past surveys from the years before them. "
     "That takes about as long as training each of them once."
 )
 
@@ -60,7 +61,7 @@ class ComparePanel(Panel[View]):
         self.models.setAccessibleName("Models to compare")
         self.ticks = {name: self._offer(name) for name in MODELS if name not in SIMPLE}
         self._ticked_for = ""  # the comparison whose models were last ticked
-        self.compare_button, self.use_button = QPushButton("&Compare"), QPushButton("&Use this model")
+        self.compare_button, self.use_button = primary("&Compare"), QPushButton("&Use this model")
         self.export_button = QPushButton("E&xport…")
         self.banner = Banner("Compare again")
         self.verdict, self.about, self.notes = label(wrap=True, bold=True), label(wrap=True), label(wrap=True)
@@ -75,8 +76,9 @@ class ComparePanel(Panel[View]):
         actions.setStretchFactor(self.about, 1)
         upper = boxed(column(self.table, actions, grow=self.table))
         self.results = split((upper, 1), (split((self.gaps, 6), (self.by_year, 5)), 1), vertical=True)
-        right = boxed(column(self.banner, self.verdict, self.results, grow=self.results))
-        self.verdict.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.invitation = label(_INVITATION, wrap=True, centred=True)
+        self.invitation.setMargin(80)
+        right = boxed(column(self.banner, self.verdict, self.results, self.invitation, grow=self.results))
         parts = split((boxed(left), 1), (right, 5))
         self.body.setLayout(column(parts, margin=8))
 
@@ -100,10 +102,11 @@ class ComparePanel(Panel[View]):
     def display(self, view: View) -> None:
         board, indicator = view.board, view.indicator
         self.banner.say("Out of date: the project's data has changed since this comparison." * view.out_of_date)
-        self.results.setVisible(board is not None)
+        for widget in (self.verdict, self.results, self.notes):
+            widget.setVisible(board is not None)
+        self.invitation.setVisible(board is None)
         self.notes.setText(" ".join(board.notes) if board else "")
         if board is None:
-            self.verdict.setText(_INVITATION)
             return
         if self._ticked_for != (version := self.session.snapshot.version(comparison_slot(indicator.name))):
             self._ticked_for, compared = version, set(board.standings["model"])

@@ -10,16 +10,17 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QPushButton
 from pavedesk.analysis.condition import forecast_shares, surveyed_shares
 from pavedesk.charts.shares import draw_shares
 from pavedesk.domain.forecast import P10, P50, P90, YEARS_AHEAD, Forecast
-from pavedesk.domain.network import PLACE
+from pavedesk.domain.network import PLACE, SECTIONS
 from pavedesk.domain.progress import Progress
 from pavedesk.gui.panel import Loader, Panel
 from pavedesk.gui.session import Session
 from pavedesk.gui.widgets.chart import Chart
+from pavedesk.gui.widgets.controls import fill, whole_number
 from pavedesk.gui.widgets.dialogs import export
-from pavedesk.gui.widgets.layout import boxed, column, split
+from pavedesk.gui.widgets.layout import column, row, split
 from pavedesk.gui.widgets.section_chart import SectionChart
 from pavedesk.gui.widgets.table import Table
-from pavedesk.gui.widgets.text import fill, label, row, whole_number
+from pavedesk.gui.widgets.text import label
 from pavedesk.reports.columns import Column, filled, place_columns
 from pavedesk.reports.tables import TABLE_FORMATS
 from pavedesk.workspace.forecast_export import export_forecast
@@ -48,7 +49,9 @@ def _load(name: str, ahead: int, snapshot: Snapshot, _: Progress) -> View:
     )
     # Attributes go under keys of their own, since users' headers may be any word.
     described = [name for name in network.sections if name not in PLACE and network.sections[name].dtype.kind == "O"]
-    attributes = [Column(f":{name}", name.replace("_", " ").capitalize()) for name in described]
+    attributes = [
+        Column(f":{name}", name.replace("_", " ").capitalize() if name in SECTIONS else name) for name in described
+    ]
     table = network.sections[[*PLACE, *described]].take(forecast.sections).reset_index(drop=True)
     table = table.rename(columns={name: f":{name}" for name in described}).assign(
         section=forecast.sections,
@@ -68,9 +71,9 @@ def _load(name: str, ahead: int, snapshot: Snapshot, _: Progress) -> View:
         Column("last_date", "Surveyed"),
         *(
             Column(key, f"{text}{in_unit}", decimals, factor)
-            for key, text in (("p50", years[-1]), ("p10", "Low"), ("p90", "High"))
+            for key, text in (("p50", f"In {years[-1]}"), ("p10", "Low"), ("p90", "High"))
         ),
-        Column("chance", f"Chance past limit in {years[-1]}", chance=True),
+        Column("chance", "Chance past limit", chance=True),
         *filled(table, [Column("note", "Note"), *attributes]),
     ]
     return View(forecast, years, snapshot.get(model_slot(name)).scorecard.verdict, table, columns)
@@ -94,13 +97,12 @@ class ForecastPanel(Panel[View]):
         self.export_button = QPushButton("E&xport…")
         self.verdict = label(wrap=True)
         self.table = Table(session)
-        self.table.tools.addLayout(row("Indicator", self.indicator, "Look ahead", self.years, self.export_button))
         self.section_chart, self.network_chart = SectionChart(session), Chart("Network condition")
         self.overall = QCheckBox("Rate the network on all indicators together")
         self.overall.setToolTip("Good if every indicator is good; poor if two or more are poor, or the only one is.")
-        network = boxed(column(self.network_chart, row(None, self.overall), grow=self.network_chart))
-        parts = split((split((self.section_chart, 1), (network, 1)), 1), (self.table, 1), vertical=True)
-        self.body.setLayout(column(self.verdict, parts, grow=parts, margin=8))
+        tools = row("Indicator", self.indicator, "Look ahead", self.years, None, self.overall, self.export_button)
+        parts = split((split((self.section_chart, 1), (self.network_chart, 1)), 1), (self.table, 1), vertical=True)
+        self.body.setLayout(column(tools, self.verdict, parts, grow=parts, margin=8))
 
         self.indicator.currentIndexChanged.connect(self.reload)
         self.years.valueChanged.connect(self.reload)
@@ -117,7 +119,7 @@ class ForecastPanel(Panel[View]):
         snapshot, indicator = self.session.snapshot, view.forecast.indicator
         old = int(view.forecast.old_survey.sum())
         caution = f" {old:,} of {len(view.table):,} sections are forecast from an old survey." if old else ""
-        self.verdict.setText(f"{indicator.label}: {view.verdict}{caution}")
+        self.verdict.setText(f"{view.verdict}{caution}")
         self.export_button.setEnabled(not out_of_date(snapshot))
         self.table.set_table(view.table, view.columns)
         together = self.overall.isChecked() and self.indicator.count() > 1

@@ -17,9 +17,10 @@ from pavedesk.domain.progress import Progress
 from pavedesk.gui.panel import Loader, Panel
 from pavedesk.gui.session import Session
 from pavedesk.gui.widgets.chart import Chart
-from pavedesk.gui.widgets.layout import column, split
+from pavedesk.gui.widgets.controls import fill
+from pavedesk.gui.widgets.layout import column, row, split
 from pavedesk.gui.widgets.section_chart import SectionChart
-from pavedesk.gui.widgets.text import Banner, fill, label, row
+from pavedesk.gui.widgets.text import Banner, label
 from pavedesk.workspace.forecasts import forecasts
 from pavedesk.workspace.programme.plans import planned_works, programme_is_stale
 from pavedesk.workspace.road_map import THEMES, Colouring, colouring

@@ -7,10 +7,11 @@ from PySide6.QtWidgets import QComboBox, QPushButton
 from pavedesk.domain.progress import Progress
 from pavedesk.gui.panel import Loader, Panel
 from pavedesk.gui.session import Session
+from pavedesk.gui.widgets.controls import fill
 from pavedesk.gui.widgets.dialogs import export
-from pavedesk.gui.widgets.layout import boxed, column, split
+from pavedesk.gui.widgets.layout import boxed, column, row, split
 from pavedesk.gui.widgets.table import Table
-from pavedesk.gui.widgets.text import fill, label, row
+from pavedesk.gui.widgets.text import label
 from pavedesk.reports.next_survey import resurvey_sheet, review_text, surprise_columns
 from pavedesk.reports.tables import TABLE_FORMATS
 from pavedesk.reports.workbook import Sheet
@@ -39,10 +40,12 @@ class NextSurveyPanel(Panel[View]):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.which, self.verdict, self.surprises = QComboBox(), label(wrap=True), Table(session)
+        self.which, self.verdict = QComboBox(), label(wrap=True)
+        self.surprises = Table(session, empty="No reading surprised this forecast.")
         self.which.setAccessibleName("Issued forecast")
         self.surprises.tools.addWidget(label("Surprises: readings that it gave under 1 chance in 50"))
-        self.resurvey, self.export_button = Table(session), QPushButton("E&xport…")
+        self.resurvey = Table(session, empty="No new reading is likely to change an alert or the programme.")
+        self.export_button = QPushButton("E&xport…")
         self.resurvey.tools.addWidget(self.export_button)
         heading = row(label("How earlier forecasts did", bold=True), None, self.which)
         past = column(heading, self.verdict, self.surprises, grow=self.surprises, margin=4)

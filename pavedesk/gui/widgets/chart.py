@@ -1,6 +1,6 @@
 """A chart in the window: it follows the theme, and saves as PNG and SVG."""
 
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
@@ -26,13 +26,11 @@ class Chart(Canvas):
         if self.plot and (path := path_to_write(self, "Save chart", self.accessibleName(), (".png", ".svg"))):
             self.save(path)
 
-    def changeEvent(self, event: QEvent) -> None:
-        super().changeEvent(event)
-        if event.type() == QEvent.Type.PaletteChange and "colours" in vars(self) and colours_of(self) != self.colours:
-            self.set_colours(colours_of(self))
-
     def paintEvent(self, event: QPaintEvent) -> None:
-        self.scale_pens(self.devicePixelRatioF())  # the window may have moved to another screen
+        """The theme or the screen may have changed. A new plot cannot be made while Qt hands out a theme."""
+        if colours_of(self) != self.colours:
+            self.set_colours(colours_of(self))
+        self.scale_pens(self.devicePixelRatioF())
         super().paintEvent(event)
 
 

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QDoubleSpinBox, QWidget
 
 from pavedesk.domain.errors import Refusal
-from pavedesk.domain.progress import Progress
+from pavedesk.domain.progress import SILENT, Progress
 from pavedesk.gui.jobs import Job
 from pavedesk.gui.session import Session
 from pavedesk.gui.widgets.text import Banner
@@ -17,6 +17,8 @@ UseCase = Callable[[Snapshot, Progress], Snapshot]
 
 class Form(QDialog):
     """A subclass lays out `problem` and `buttons` with its fields, and writes `use_case`."""
+
+    is_quick = False  # if so, it is saved at once, and does not wait for work that is under way
 
     def __init__(self, session: Session, parent: QWidget, title: str, undo_label: str) -> None:
         super().__init__(parent)
@@ -35,10 +37,17 @@ class Form(QDialog):
 
     def save(self) -> None:
         try:
-            use_case = self.use_case()
+            if not self.is_quick:
+                self._save_in_turn(self.use_case())
+                return
+            draft = self.use_case()(self.session.snapshot, SILENT)
         except Refusal as refusal:
             self._refused(refusal)
-            return
+        else:
+            if self.session.edit(self._undo_label, lambda _: draft):
+                self.accept()
+
+    def _save_in_turn(self, use_case: UseCase) -> None:
         self.problem.say("This will be saved when the work under way has ended." * self.session.is_changing)
         self._saving = self.session.run(self._undo_label, use_case, self.accept, self._refused)
         self._saving.ended.connect(self._allow_saving)

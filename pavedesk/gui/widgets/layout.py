@@ -1,7 +1,25 @@
 """Small arrangements that panels share."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLayout, QSplitter, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QLayout, QSplitter, QVBoxLayout, QWidget
+
+from pavedesk.gui.widgets.text import label
+
+
+def row(*items: QWidget | str | None) -> QHBoxLayout:
+    """Widgets side by side. Text becomes the label of the widget after it, and None takes up the slack."""
+    layout, last_label = QHBoxLayout(), None
+    for item in items:
+        if item is None:
+            layout.addStretch()
+        elif isinstance(item, str):
+            layout.addWidget(last_label := label(item))
+        else:
+            layout.addWidget(item)
+            if last_label and not item.accessibleName():
+                item.setAccessibleName(last_label.text())
+            last_label = None
+    return layout
 
 
 def column(*items: QWidget | QLayout | None, grow: QWidget | None = None, margin: int = 0) -> QVBoxLayout:

@@ -13,8 +13,8 @@ from pavedesk.charts.strip import draw_strip
 from pavedesk.domain.network import Network
 from pavedesk.gui.session import Session
 from pavedesk.gui.widgets.chart import Chart
-from pavedesk.gui.widgets.layout import column
-from pavedesk.gui.widgets.text import fill, row
+from pavedesk.gui.widgets.controls import fill
+from pavedesk.gui.widgets.layout import column, row
 from pavedesk.importing.aligning.roads import ROAD, numbered, road_names
 
 
@@ -24,6 +24,7 @@ class RoadChart(QWidget):
         self._session = session
         self._network = Network()
         self._road_of = np.zeros(0, dtype=int)  # by section; -1 without chainage
+        self._roads = pd.DataFrame(columns=ROAD)
         self._section: int | None = None
         self._marked: tuple[float, float] | None = None
         self.road, self.indicator, self.kind = QComboBox(), QComboBox(), QComboBox()
@@ -42,19 +43,28 @@ class RoadChart(QWidget):
         self._network, self._section = network, None
         along = (network.sections["to_m"] > network.sections["from_m"]).to_numpy()
         self._road_of = np.full(len(along), -1)
-        self._road_of[along], roads = numbered(network.sections[ROAD][along])
-        fill(self.road, {str(number): name or "The road" for number, name in enumerate(road_names(roads))})
+        self._road_of[along], self._roads = numbered(network.sections[ROAD][along])
+        fill(self.road, {str(number): name or "The road" for number, name in enumerate(road_names(self._roads))})
         fill(self.indicator, {name: indicator.label for name, indicator in network.measured.items()})
-        self.kind.setVisible(len(roads) > 0)
+        self.kind.setVisible(len(self._roads) > 0)
 
     def point_at(self, section: int | None, place: pd.Series | None = None, indicator: str = "") -> None:
-        """Show a section's road, and mark `place` (`from_m`, `to_m`) on it, or else the section."""
+        """Show a section's road, and mark `place` (`from_m`, `to_m`) on it, or else the section.
+
+        Without a section, `place` names the road too.
+        """
         self._section = section if section is not None and section >= 0 else None
-        if self._section is not None and (place is None or pd.isna(place["from_m"])):
-            place = self._network.sections.iloc[self._section]
-        self._marked = None if place is None or pd.isna(place["from_m"]) else (place["from_m"], place["to_m"])
-        if self._section is not None and self._road_of[self._section] >= 0:
-            self.road.setCurrentIndex(int(self._road_of[self._section]))
+        if place is not None and pd.isna(place["from_m"]):
+            place = None
+        if self._section is not None:
+            place = self._network.sections.iloc[self._section] if place is None else place
+            road = int(self._road_of[self._section])
+        elif place is not None:
+            road = next(iter(np.flatnonzero((self._roads == place[ROAD]).all(axis=1)).tolist()), -1)
+        else:
+            road = max(self.road.currentIndex(), 0)
+        self.road.setCurrentIndex(road)
+        self._marked = None if place is None or road < 0 else (place["from_m"], place["to_m"])
         if self.indicator.findData(indicator) >= 0:
             self.indicator.setCurrentIndex(self.indicator.findData(indicator))
         self._draw()
@@ -66,9 +76,8 @@ class RoadChart(QWidget):
     def _draw(self) -> None:
         network, section = self._network, self._section
         indicator = network.measured.get(self.indicator.currentData())
-        along = self.road.count() > 0 and (section is None or self._road_of[section] >= 0)
-        strip = along and self.kind.currentData() == "strip"
-        self.road.setVisible(strip)
+        strip = self.road.currentIndex() >= 0 and self.kind.currentData() == "strip"
+        self.road.setVisible(self.road.count() > 0 and self.kind.currentData() == "strip")
         common: dict[str, Any] = {"network": network, "indicator": indicator, "units": self._session.units}
         if indicator is None:
             self.chart.draw(partial(draw_message, text="There are no readings yet"))

@@ -1,6 +1,7 @@
 """The chart of the section in focus."""
 
 from functools import partial
+from typing import Any
 
 from pavedesk.charts.drawing import draw_message
 from pavedesk.charts.section import draw_section
@@ -14,21 +15,17 @@ class SectionChart(Chart):
     def __init__(self, session: Session) -> None:
         super().__init__("Section forecast")
         self._session = session
+        self._shown: dict[str, Any] = {}
 
     def show_section(self, section: int | None, forecast: Forecast, last_year: int) -> None:
         if section is None:
+            self._shown = {}
             self.draw(partial(draw_message, text="Choose a section to see its forecast"))
             return
         session, network = self._session, self._session.network
         limit = session.snapshot.get(LIMITS).of(forecast.indicator.name, network.sections.iloc[[section]])[0][0]
-        self.draw(
-            partial(
-                draw_section,
-                network=network,
-                forecast=forecast,
-                section=section,
-                limit=limit,
-                last_year=last_year,
-                units=session.units,
-            )
-        )
+        wanted: dict[str, Any] = {"network": network, "forecast": forecast, "section": section, "limit": limit}
+        wanted |= {"last_year": last_year, "units": session.units}
+        if wanted != self._shown:
+            self._shown = wanted
+            self.draw(partial(draw_section, **wanted))

@@ -9,13 +9,14 @@ from PySide6.QtGui import QAction, QGuiApplication, QKeySequence, QPalette
 from PySide6.QtWidgets import QAbstractItemView, QLineEdit, QTableView, QVBoxLayout, QWidget
 
 from pavedesk.gui.session import Session
+from pavedesk.gui.widgets.layout import row
 from pavedesk.gui.widgets.table_model import TableModel
-from pavedesk.gui.widgets.text import label, row
+from pavedesk.gui.widgets.text import label
 from pavedesk.reports.columns import Column, as_text, is_number, plain_columns
 
 _MOST_COPIED = 20_000
 _MOST_HIGHLIGHTED_RUNS = 200  # Qt slows down sharply with many separate ranges
-_WIDEST, _LAST_AT_LEAST, _PADDING = 360, 160, 20
+_WIDEST, _LAST_AT_LEAST, _PADDING = 360, 160, 22
 
 
 class Table(QWidget):

@@ -13,10 +13,10 @@ from pavedesk.gui.panels.data.sectioning_dialog import SectioningDialog
 from pavedesk.gui.session import Session
 from pavedesk.gui.widgets.dialogs import confirm, export
 from pavedesk.gui.widgets.editing import ask_note, change_as_shown
-from pavedesk.gui.widgets.layout import boxed, column, split
+from pavedesk.gui.widgets.layout import boxed, column, row, split
 from pavedesk.gui.widgets.road_chart import RoadChart
 from pavedesk.gui.widgets.table import Table
-from pavedesk.gui.widgets.text import Banner, label, row
+from pavedesk.gui.widgets.text import Banner, label
 from pavedesk.reports.tables import TABLE_FORMATS
 from pavedesk.reports.workbook import Sheet
 from pavedesk.workspace import tables
@@ -84,12 +84,16 @@ class DataPanel(Panel[View]):
         super().__init__(session)
         self._shown = ""
         self.headline, self.details = label(bold=True, scale=1.15), label(wrap=True)
-        self.import_button, self.sectioning_button = QPushButton("&Import files…"), QPushButton("Change &sections…")
+        self.sectioning_button = QPushButton("Change &sections…")
         self.export_button, self.remove_button = QPushButton("E&xport"), QPushButton("&Remove import")
         self.exclude_button = QPushButton("&Leave out reading…")
         self.tables = {name: Table(searchable=False) for name in ("files", "years")}
-        self.tables |= {"sections": Table(session), "yearly": Table(), "rejected": Table()}
-        self.readings, self.chart = Table(searchable=False), RoadChart(session)
+        self.tables |= {
+            "sections": Table(session),
+            "yearly": Table(),
+            "rejected": Table(empty="Every row and cell of your files was read."),
+        }
+        self.readings, self.chart = Table(searchable=False, empty="This section has no readings."), RoadChart(session)
 
         for table, title in (
             (self.tables["files"], "Imported files"),
@@ -98,28 +102,26 @@ class DataPanel(Panel[View]):
             table.tools.insertWidget(0, label(title, bold=True))
         self.strip, self.caution = RoadChart(session), Banner("See checks")
         self.tables["files"].tools.addWidget(self.remove_button)
+        self.tables["years"].tools.addStrut(self.strip.indicator.sizeHint().height())
         self.readings.tools.insertWidget(0, label("Readings", bold=True))
         self.readings.tools.addWidget(self.exclude_button)
         self.tabs = QTabWidget()
+        surveys = split((self.tables["years"], 1), (self.strip, 1))
         below = split((self.chart, 2), (self.readings, 1))
         for title, page in (
-            (
-                "Overview",
-                split((self.tables["files"], 2), (split((self.tables["years"], 2), (self.strip, 3)), 3), vertical=True),
-            ),
-            ("Sections", split((self.tables["sections"], 2), (below, 3), vertical=True)),
+            ("Overview", split((self.tables["files"], 2), (surveys, 3), vertical=True)),
+            ("Sections", split((self.tables["sections"], 4), (below, 5), vertical=True)),
             ("Traffic, climate and other yearly values", self.tables["yearly"]),
             ("Rejected", self.tables["rejected"]),
         ):
             self.tabs.addTab(boxed(column(page, margin=6)), title)
-        top = row(self.headline, None, self.import_button, self.sectioning_button, self.export_button)
+        top = row(self.headline, None, self.sectioning_button, self.export_button)
         self.body.setLayout(column(top, self.details, self.caution, self.tabs, grow=self.tabs, margin=8))
 
         menu = QMenu(self)
         for name, what in _EXPORTS.items():
             menu.addAction(f"{what.capitalize()}…", partial(self.export, name))
         self.export_button.setMenu(menu)
-        self.import_button.clicked.connect(session.choose_files)
         self.sectioning_button.clicked.connect(lambda: SectioningDialog(session, self).open())
         self.caution.pressed.connect(lambda: session.panel_wanted.emit("checks"))
         self.remove_button.clicked.connect(self._remove)

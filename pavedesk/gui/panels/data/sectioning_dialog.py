@@ -5,10 +5,11 @@ from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QPushButton, QRadioButt
 from pavedesk.domain.progress import Part, Progress
 from pavedesk.domain.units import shown_unit
 from pavedesk.gui.session import Session
+from pavedesk.gui.widgets.controls import fill
 from pavedesk.gui.widgets.form import Form, UseCase
-from pavedesk.gui.widgets.layout import column
+from pavedesk.gui.widgets.layout import column, row
 from pavedesk.gui.widgets.table import Table
-from pavedesk.gui.widgets.text import fill, label, row
+from pavedesk.gui.widgets.text import label
 from pavedesk.importing.aligning.sectioning import MIN_SECTION_M, Sectioning, is_derived
 from pavedesk.reports.columns import place_columns
 from pavedesk.workspace import sectioning

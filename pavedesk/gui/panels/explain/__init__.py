@@ -13,10 +13,11 @@ from pavedesk.gui.jobs import Job
 from pavedesk.gui.panel import Loader, Panel
 from pavedesk.gui.panels.explain.pages import HistoryPage, NetworkPage, SectionPage
 from pavedesk.gui.session import Session
+from pavedesk.gui.widgets.controls import fill, whole_number
 from pavedesk.gui.widgets.dialogs import export
-from pavedesk.gui.widgets.layout import column, split
+from pavedesk.gui.widgets.layout import column, row, split
 from pavedesk.gui.widgets.table import Table
-from pavedesk.gui.widgets.text import Banner, fill, label, row, whole_number
+from pavedesk.gui.widgets.text import Banner, label
 from pavedesk.models.registry import MODELS
 from pavedesk.reports.columns import Column
 from pavedesk.reports.tables import TABLE_FORMATS

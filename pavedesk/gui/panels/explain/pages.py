@@ -9,9 +9,10 @@ from pavedesk.analysis.explanation.explainer import Overview, Waterfall
 from pavedesk.charts.explanation import draw_beeswarm, draw_dependence, draw_importance, draw_lengths, draw_waterfall
 from pavedesk.domain.units import UnitSystem
 from pavedesk.gui.widgets.chart import Chart
-from pavedesk.gui.widgets.layout import column, split
+from pavedesk.gui.widgets.controls import fill
+from pavedesk.gui.widgets.layout import boxed, column, row, split
 from pavedesk.gui.widgets.table import Table
-from pavedesk.gui.widgets.text import fill, label, row
+from pavedesk.gui.widgets.text import label
 from pavedesk.reports.explanation import correlation_sheet, importance_sheet, waterfall_sheet
 
 
@@ -38,7 +39,8 @@ class HistoryPage(QWidget):
         self.headline, self.note = label(wrap=True, bold=True), label(wrap=True)
         self.table, self.lengths = Table(searchable=False), Chart("Sequence lengths")
         parts = split((self.table, 1), (self.lengths, 1), vertical=True)
-        self.setLayout(column(self.headline, self.note, parts, grow=parts, margin=6))
+        room = boxed(column(parts))
+        self.setLayout(column(self.headline, self.note, room, grow=room, margin=6))
 
     def say(self, text: str) -> None:
         self.headline.setText(text)
@@ -55,7 +57,7 @@ class HistoryPage(QWidget):
         self.headline.setText(waterfall.section_id + read)
         self.note.setText(sheet.notes[0])
         self.table.set_table(sheet.table, sheet.columns)
-        self.table.show()
+        self.table.setVisible(len(sheet.table) > 0)
 
 
 class NetworkPage(QWidget):

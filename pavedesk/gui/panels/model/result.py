@@ -9,9 +9,9 @@ from pavedesk.charts.scorecard import draw_errors, draw_reliability
 from pavedesk.domain.units import UnitSystem
 from pavedesk.forecasting.results import Trained
 from pavedesk.gui.widgets.chart import Chart
-from pavedesk.gui.widgets.layout import boxed, column, split
+from pavedesk.gui.widgets.layout import boxed, column, row, split
 from pavedesk.gui.widgets.table import Table
-from pavedesk.gui.widgets.text import Banner, caption, label, row
+from pavedesk.gui.widgets.text import Banner, caption, label
 from pavedesk.reports.scorecard import band_table, basis_sentence, error_table, method_label
 
 
@@ -24,7 +24,7 @@ class Result(QWidget):
         self._wanted = ""
         self.which = QTabBar(expanding=False, drawBase=False)
         self.stale = Banner()
-        self.verdict, self.basis, self.notes = label(wrap=True, scale=1.15), label(wrap=True), label(wrap=True)
+        self.verdict, self.notes = label(wrap=True, scale=1.15), label(wrap=True)
         self.error_chart, self.reliability_chart = Chart("Forecast error"), Chart("Reliability of alerts")
         self.errors, self.held = Table(searchable=False), Table(searchable=False)
         self.error_heading = label(bold=True)
@@ -39,9 +39,7 @@ class Result(QWidget):
         policy.setRetainSizeWhenHidden(True)
         self.details.setSizePolicy(policy)
         heading = row(label("5  Result ", bold=True), self.which, None)
-        self.setLayout(
-            column(heading, self.stale, self.verdict, self.basis, self.notes, self.details, grow=self.details)
-        )
+        self.setLayout(column(heading, self.stale, self.verdict, self.notes, self.details, grow=self.details))
         self.which.currentChanged.connect(self._chosen)
 
     def prefer(self, indicator: str) -> None:
@@ -68,15 +66,13 @@ class Result(QWidget):
             self.verdict.setText(
                 "Nothing is trained yet. The choices on the left suit most networks: just press Train."
             )
-            self.basis.clear()
             self.notes.clear()
             return
         card, indicator = model.scorecard, model.forecast.indicator
         self.verdict.setText(card.verdict)
-        self.basis.setText(basis_sentence(card) if card.tested else "")
         blend = ", ".join(f"{method_label(method)} {share:.0%}" for method, share in card.weights.items() if share)
         in_use = f"In use: {method_label(model.recipe.model)}{f' ({blend})' if blend else ''}."
-        self.notes.setText(" ".join([in_use, *card.notes]))
+        self.notes.setText(" ".join([*([basis_sentence(card)] if card.tested else []), in_use, *card.notes]))
         if card.tested:
             unit, factor, _ = indicator.shown(self._units)
             labels = {

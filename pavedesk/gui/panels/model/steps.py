@@ -11,14 +11,14 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QListWidget,
     QListWidgetItem,
-    QPushButton,
     QWidget,
 )
 
 from pavedesk.domain.indicators import Indicator
 from pavedesk.forecasting.results import Recipe
+from pavedesk.gui.widgets.controls import fill, primary
 from pavedesk.gui.widgets.layout import column
-from pavedesk.gui.widgets.text import fill, label
+from pavedesk.gui.widgets.text import label
 from pavedesk.models.protocol import Option, Setting
 from pavedesk.models.registry import MODELS
 
@@ -45,7 +45,7 @@ class Steps(QWidget):
         self.prior.setToolTip(
             "What PaveDesk learned from FHWA's LTPP roads. Your own surveys override it as they grow."
         )
-        self.train_button = QPushButton("&Train and test on past surveys")
+        self.train_button = primary("&Train and test on past surveys")
         self.setLayout(
             column(
                 *(label("1  Indicator", bold=True), self.indicator),
@@ -109,9 +109,8 @@ def _editor(option: Option) -> Editor:
         return choice
     if isinstance(option.default, str):
         return QLineEdit(option.default)
-    number = QDoubleSpinBox(
-        decimals=len(f"{option.default:.6f}".rstrip("0").partition(".")[2]) + 1, minimum=-1e9, maximum=1e9
-    )
+    decimals = len(f"{option.default:.6f}".rstrip("0").partition(".")[2]) + 2
+    number = QDoubleSpinBox(decimals=0 if isinstance(option.default, int) else decimals, minimum=-1e9, maximum=1e9)
     number.setStepType(QDoubleSpinBox.StepType.AdaptiveDecimalStepType)
     number.setValue(option.default)
     return number

@@ -15,9 +15,10 @@ from pavedesk.gui.panels.programme.outcome import BudgetsTab, YearsTab
 from pavedesk.gui.panels.programme.settings_dialog import SettingsDialog
 from pavedesk.gui.panels.programme.view import View, load
 from pavedesk.gui.session import Session
+from pavedesk.gui.widgets.controls import fill, primary
 from pavedesk.gui.widgets.dialogs import export
-from pavedesk.gui.widgets.layout import column
-from pavedesk.gui.widgets.text import Banner, fill, label, row, tooltip
+from pavedesk.gui.widgets.layout import column, row
+from pavedesk.gui.widgets.text import Banner, label, tooltip
 from pavedesk.reports.programme.summary import assurance, headline, outcome
 from pavedesk.workspace.forecasts import bring_up_to_date
 from pavedesk.workspace.programme.exports import FORMATS, WITH_CHARTS, export_programme
@@ -44,7 +45,7 @@ class ProgrammePanel(Panel[View]):
         self.years = QSpinBox(minimum=1, maximum=MOST_YEARS, suffix=" years")
         self.method = QComboBox()
         fill(self.method, METHODS)
-        self.plan_button, self.export_button = QPushButton("&Plan"), QPushButton("E&xport…")
+        self.plan_button, self.export_button = primary("&Plan"), QPushButton("E&xport…")
         catalogue, settings = QPushButton("Cata&logue…"), QPushButton("Settin&gs…")
         self.stale = Banner("Plan again")
         self.headline, self.outcome = label(wrap=True, bold=True, scale=1.15), label(wrap=True)

@@ -10,10 +10,11 @@ from PySide6.QtWidgets import QComboBox, QDateEdit, QInputDialog, QPushButton, Q
 from pavedesk.gui.jobs import Job
 from pavedesk.gui.panels.programme.view import View
 from pavedesk.gui.session import Session
+from pavedesk.gui.widgets.controls import fill
 from pavedesk.gui.widgets.dialogs import confirm, export
-from pavedesk.gui.widgets.layout import column
+from pavedesk.gui.widgets.layout import column, row
 from pavedesk.gui.widgets.table import Table
-from pavedesk.gui.widgets.text import fill, label, row
+from pavedesk.gui.widgets.text import label
 from pavedesk.reports.programme.sheets import change_sheet
 from pavedesk.reports.programme.summary import change_counts, headline
 from pavedesk.workspace.programme.approvals import Approved, approve, compare, mark_done, withdraw
@@ -32,7 +33,7 @@ class ApprovedTab(QWidget):
         self.day = QDateEdit(QDate.currentDate())
         self.day.setCalendarPopup(True)
         self.day.setDisplayFormat("yyyy-MM-dd")
-        self.summary, self.table = label(wrap=True), Table()
+        self.summary, self.table = label(wrap=True), Table(empty="Nothing is approved yet.")
         self.table.tools.addLayout(row("Finished on", self.day, self.done))
         choosing = "Approved", self.which, "against", self.against, self.export, self.withdraw
         self.setLayout(column(row(*choosing, None, self.approve), self.summary, self.table, grow=self.table, margin=6))
@@ -63,6 +64,7 @@ class ApprovedTab(QWidget):
             self._job.cancel()
         self._job = None
         self.table.set_table(pd.DataFrame())
+        self.table.notice.setVisible(not self.which.count())
         self.done.setEnabled(False)
         view, frozen, other = self._view, self._named(self.which), self._named(self.against)
         if not (view and frozen):

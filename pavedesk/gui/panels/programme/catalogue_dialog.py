@@ -16,9 +16,10 @@ from PySide6.QtWidgets import (
 from pavedesk.analysis.programme.catalogue import SURFACES, Catalogue, default_catalogue
 from pavedesk.gui.panels.programme.treatment_form import TreatmentForm
 from pavedesk.gui.session import Session
+from pavedesk.gui.widgets.controls import fill
 from pavedesk.gui.widgets.form import Form, UseCase
-from pavedesk.gui.widgets.layout import boxed, column, split
-from pavedesk.gui.widgets.text import fill, label, row
+from pavedesk.gui.widgets.layout import boxed, column, row, split
+from pavedesk.gui.widgets.text import label
 from pavedesk.workspace.programme.inputs import CATALOGUE, set_catalogue
 from pavedesk.workspace.programme.plans import PROGRAMME
 
@@ -26,6 +27,8 @@ _MOST_TYPES = 200
 
 
 class CatalogueDialog(Form):
+    is_quick = True
+
     def __init__(self, session: Session, parent: QWidget) -> None:
         super().__init__(session, parent, "Treatment catalogue", "Change the catalogue")
         self.resize(1100, 560)

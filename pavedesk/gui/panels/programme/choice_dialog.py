@@ -9,9 +9,10 @@ from pavedesk.analysis.programme.choices import Choice, Kind, Place
 from pavedesk.domain.errors import Refusal
 from pavedesk.domain.units import distance_unit
 from pavedesk.gui.session import Session
+from pavedesk.gui.widgets.controls import fill
 from pavedesk.gui.widgets.form import Form, Number, UseCase
-from pavedesk.gui.widgets.layout import column
-from pavedesk.gui.widgets.text import fill, label, row
+from pavedesk.gui.widgets.layout import column, row
+from pavedesk.gui.widgets.text import label
 from pavedesk.workspace.programme.inputs import CATALOGUE, SETTINGS, add_choices, amount_of
 
 _WORDS: dict[Kind, tuple[str, str]] = {
@@ -24,6 +25,8 @@ _WORDS: dict[Kind, tuple[str, str]] = {
 
 class ChoiceDialog(Form):
     """`drafts` are the places that were picked, each with its planned year and treatment. With none, it asks where."""
+
+    is_quick = True
 
     def __init__(self, session: Session, parent: QWidget, kind: Kind, drafts: Sequence[Choice]) -> None:
         title, meaning = _WORDS[kind]

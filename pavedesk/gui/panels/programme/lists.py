@@ -12,9 +12,10 @@ from pavedesk.gui.panels.programme.choice_dialog import ChoiceDialog
 from pavedesk.gui.panels.programme.view import View
 from pavedesk.gui.session import Session
 from pavedesk.gui.widgets.chart import Chart
-from pavedesk.gui.widgets.layout import boxed, column, split
+from pavedesk.gui.widgets.controls import fill
+from pavedesk.gui.widgets.layout import boxed, column, row, split
 from pavedesk.gui.widgets.table import Table
-from pavedesk.gui.widgets.text import fill, label, row
+from pavedesk.gui.widgets.text import label
 from pavedesk.reports.programme.input_sheets import choice_sheet
 from pavedesk.workspace.programme.inputs import CATALOGUE, CHOICES, remove_choices
 from pavedesk.workspace.programme.plans import project_places
@@ -31,7 +32,8 @@ class ProjectsTab(QWidget):
         super().__init__()
         self._session, self._following, self._explained = session, False, ""
         self._view: View | None = None
-        self.table, self.chart, self.indicator = Table(), Chart("Section under the programme"), QComboBox()
+        self.table = Table(empty="No projects. Type a budget above, and press Plan.")
+        self.chart, self.indicator = Chart("Section under the programme"), QComboBox()
         self.indicator.setAccessibleName("Indicator in the chart")
         self.buttons = {kind: QPushButton(text) for kind, text in _BUTTONS.items()}
         self.table.tools.addLayout(row(*self.buttons.values()))
@@ -40,7 +42,8 @@ class ProjectsTab(QWidget):
         words.setFrameShape(QFrame.Shape.NoFrame)
         words.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         words.setWidget(boxed(column(self.title, self.reason, None, row(self.indicator, None), margin=4)))
-        self.setLayout(column(split((self.table, 5), (split((self.chart, 1), (words, 1)), 4), vertical=True), margin=6))
+        self._details = split((self.chart, 1), (words, 1))
+        self.setLayout(column(split((self.table, 5), (self._details, 4), vertical=True), margin=6))
 
         self.table.chosen.connect(self._chosen)
         self.indicator.activated.connect(self._explain)
@@ -54,6 +57,7 @@ class ProjectsTab(QWidget):
             self.table.set_table(view.projects.table, view.projects.columns)
         fill(self.indicator, {name: forecast.indicator.label for name, forecast in view.forecasts.items()})
         self.indicator.setVisible(len(view.forecasts) > 1)
+        self._details.setVisible(view.programme is not None)
 
     def show_selection(self, view: View) -> None:
         if not self._following and not np.array_equal(self._sections(), self._session.selection):
@@ -66,6 +70,7 @@ class ProjectsTab(QWidget):
             self.table.view.clearSelection()
             if len(lines):
                 self.table.view.selectRow(int(lines[0]))
+                self.table.view.scrollTo(model.index(int(lines[0]), 0), self.table.view.ScrollHint.PositionAtCenter)
             self._following = False
         self._explain()
 
@@ -132,7 +137,8 @@ class LeftOutTab(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self.table, self.pin = Table(session), QPushButton(_BUTTONS["pin"])
+        self.table = Table(session, empty="Every section gets works in this programme.")
+        self.pin = QPushButton(_BUTTONS["pin"])
         self.table.tools.addWidget(self.pin)
         self.setLayout(column(self.table, margin=6))
         session.selection_changed.connect(self._offer)
@@ -154,7 +160,8 @@ class ChoicesTab(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self.table, self.remove = Table(), QPushButton("Remove")
+        self.table = Table(empty="Pin, commit, defer or exclude roads with the buttons above, or from Projects.")
+        self.remove = QPushButton("Remove")
         self.buttons = {kind: QPushButton(text) for kind, text in _BUTTONS.items()}
         self.table.tools.addLayout(row(*self.buttons.values(), self.remove))
         hint = label("These hold in every new programme, through new surveys, until you remove them.", wrap=True)

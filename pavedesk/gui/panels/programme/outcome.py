@@ -6,9 +6,9 @@ from pavedesk.charts.programme import programme_charts
 from pavedesk.gui.panels.programme.view import View
 from pavedesk.gui.session import Session
 from pavedesk.gui.widgets.chart import Chart
-from pavedesk.gui.widgets.layout import boxed, column, split
+from pavedesk.gui.widgets.layout import boxed, column, row, split
 from pavedesk.gui.widgets.table import Table
-from pavedesk.gui.widgets.text import label, row
+from pavedesk.gui.widgets.text import label
 from pavedesk.reports.programme.sheets import METHODS_NOTE, budget_sheet, method_sheet, year_sheet
 from pavedesk.reports.programme.summary import holding
 from pavedesk.workspace.programme.plans import study

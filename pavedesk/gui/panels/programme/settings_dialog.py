@@ -13,6 +13,8 @@ from pavedesk.workspace.programme.inputs import SETTINGS, set_settings
 
 
 class SettingsDialog(Form):
+    is_quick = True
+
     def __init__(self, session: Session, parent: QWidget) -> None:
         super().__init__(session, parent, "Programme settings", "Change programme settings")
         (far, per_metre), (near, factor) = distance_unit(session.units), shown_unit("m", session.units)

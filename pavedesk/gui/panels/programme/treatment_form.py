@@ -10,9 +10,10 @@ from pavedesk.analysis.programme.programme import Programme
 from pavedesk.domain.indicators import Indicator
 from pavedesk.domain.treatments import TREATMENT_CLASSES
 from pavedesk.domain.units import UnitSystem, distance_unit
+from pavedesk.gui.widgets.controls import fill
 from pavedesk.gui.widgets.form import Number
-from pavedesk.gui.widgets.layout import column
-from pavedesk.gui.widgets.text import fill, label, row
+from pavedesk.gui.widgets.layout import column, row
+from pavedesk.gui.widgets.text import label
 
 
 class _IndicatorLine:

@@ -2,7 +2,6 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QPushButton, QStackedWidget, QTabWidget
 
 from pavedesk.analysis.scenarios.scenario import MOST_YEARS, USUAL_YEARS
@@ -17,8 +16,9 @@ from pavedesk.gui.panels.scenarios.judgement import JudgementTab
 from pavedesk.gui.panels.scenarios.structure import StructureTab
 from pavedesk.gui.panels.scenarios.view import Question, View, load
 from pavedesk.gui.session import Session
-from pavedesk.gui.widgets.layout import boxed, column
-from pavedesk.gui.widgets.text import fill, label, row, whole_number
+from pavedesk.gui.widgets.controls import fill, whole_number
+from pavedesk.gui.widgets.layout import boxed, column, row
+from pavedesk.gui.widgets.text import label
 from pavedesk.workspace.scenarios import settings_slot, with_network
 from pavedesk.workspace.slots import LIMITS, NETWORK
 from pavedesk.workspace.snapshot import Snapshot
@@ -53,8 +53,7 @@ class ScenariosPanel(Panel[tuple[View | None]]):
         ):
             self.tabs.addTab(tab, title)
 
-        self.waiting, self.learn_button = label(wrap=True), QPushButton("Learn from the surveys")
-        self.waiting.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.waiting, self.learn_button = label(wrap=True, centred=True), QPushButton("Learn from the surveys")
         self.pages = QStackedWidget()
         self.pages.addWidget(boxed(column(None, self.waiting, row(None, self.learn_button, None), None)))
         self.pages.addWidget(self.tabs)

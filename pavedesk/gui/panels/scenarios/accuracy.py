@@ -10,8 +10,9 @@ from pavedesk.domain.progress import Progress
 from pavedesk.gui.panels.scenarios.view import View, sheet_table, show_sheet
 from pavedesk.gui.session import Session
 from pavedesk.gui.widgets.chart import Chart
-from pavedesk.gui.widgets.layout import boxed, column, split
-from pavedesk.gui.widgets.text import fill, label, row
+from pavedesk.gui.widgets.controls import fill
+from pavedesk.gui.widgets.layout import boxed, column, row, split
+from pavedesk.gui.widgets.text import label
 from pavedesk.reports.scenarios import confusion_sheet, methods_sheet
 from pavedesk.workspace.scenarios import is_current, validation_slot, with_validation
 from pavedesk.workspace.snapshot import Snapshot
@@ -34,7 +35,7 @@ class AccuracyTab(QWidget):
             label("Each row is the class that was measured, by the class that was foretold."), self.confusion
         )
         tables = split((self.methods, 1), (boxed(lower), 3), vertical=True)
-        self.results = split((tables, 5), (self.roc, 2))
+        self.results = split((tables, 8), (self.roc, 3))
         top = row("Tested on", self.test, self.run_button, None)
         room = boxed(column(self.results))
         self.setLayout(column(top, self.verdict, room, grow=room, margin=6))

@@ -12,8 +12,9 @@ from pavedesk.domain.units import shown_unit
 from pavedesk.gui.panels.scenarios.view import View, change_settings
 from pavedesk.gui.session import Session
 from pavedesk.gui.widgets.chart import Chart
-from pavedesk.gui.widgets.layout import column
-from pavedesk.gui.widgets.text import fill, label, row, whole_number
+from pavedesk.gui.widgets.controls import fill, show_number, whole_number
+from pavedesk.gui.widgets.layout import column, row
+from pavedesk.gui.widgets.text import label
 from pavedesk.models.bayes.settings import DISCRETISERS, MOST_CLASSES, Settings
 
 _BY_HAND = "manual"
@@ -45,14 +46,12 @@ class ClassesTab(QWidget):
         fill(self.method, DISCRETISERS | {_BY_HAND: "By hand"})
         method = _BY_HAND if by_hand else settings.discretiser if own else settings.driver_discretiser
         self.method.setCurrentIndex(self.method.findData(method))
-        self.count.blockSignals(True)
-        self.count.setValue(settings.classes if own else settings.driver_classes)
-        self.count.blockSignals(False)
+        show_number(self.count, settings.classes if own else settings.driver_classes)
         self.count.setEnabled(not by_hand)
 
         factor, limits = shown_unit(variable.unit, units)[1], view.limits.get(variable.name, [])
         free = sorted(factor * edge for edge in variable.edges if edge not in limits)
-        self.edges.setText("  ".join(f"{edge:.6g}" for edge in free))
+        self.edges.setText("  ".join(f"{edge:.4g}" for edge in free))
         self.hint.setText(
             "Drag a line to move a class edge, or type the edges below to add or remove one."
             + " The limit is always an edge." * bool(limits)

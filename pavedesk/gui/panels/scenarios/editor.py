@@ -26,9 +26,10 @@ from pavedesk.gui.panels.scenarios.timeline import Timeline
 from pavedesk.gui.panels.scenarios.view import Question, export_answers
 from pavedesk.gui.session import Session
 from pavedesk.gui.widgets.chart import Chart
+from pavedesk.gui.widgets.controls import fill
 from pavedesk.gui.widgets.dialogs import confirm
-from pavedesk.gui.widgets.layout import boxed, column, split
-from pavedesk.gui.widgets.text import Banner, fill, label, row
+from pavedesk.gui.widgets.layout import boxed, column, row, split
+from pavedesk.gui.widgets.text import Banner, label
 from pavedesk.models.bayes.network import BayesNet
 from pavedesk.reports.scenarios import question
 from pavedesk.workspace.scenarios import delete_scenario, save_scenario, scenarios

@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QGridLayout, QPushButton, QScrollArea, QSpinBox, Q
 from pavedesk.analysis.scenarios.cautions import FEW_RECORDS
 from pavedesk.gui.panels.scenarios.view import View, change_settings
 from pavedesk.gui.session import Session
-from pavedesk.gui.widgets.layout import boxed, column
-from pavedesk.gui.widgets.text import label, row
+from pavedesk.gui.widgets.layout import boxed, column, row
+from pavedesk.gui.widgets.text import label
 from pavedesk.models.bayes.network import BayesNet
 from pavedesk.models.bayes.settings import Opinion
 from pavedesk.models.bayes.works import FEWEST_WORKS

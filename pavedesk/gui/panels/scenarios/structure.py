@@ -9,8 +9,9 @@ from PySide6.QtWidgets import QComboBox, QListWidget, QListWidgetItem, QPushButt
 from pavedesk.domain.errors import Refusal
 from pavedesk.gui.panels.scenarios.view import View, change_settings, sheet_table, show_sheet
 from pavedesk.gui.session import Session
-from pavedesk.gui.widgets.layout import boxed, column, split
-from pavedesk.gui.widgets.text import fill, label, row
+from pavedesk.gui.widgets.controls import fill
+from pavedesk.gui.widgets.layout import boxed, column, row, split
+from pavedesk.gui.widgets.text import label
 from pavedesk.models.bayes.settings import LOWEST_MDL, STRUCTURES, Settings
 from pavedesk.models.bayes.structures import USUALLY_LINKED
 from pavedesk.models.bayes.variables import CHANGE, CHANGE_LABEL, GAP
@@ -24,7 +25,7 @@ class StructureTab(QWidget):
         self._session = session
         self._view: View | None = None
         self.structure, self.first, self.second = QComboBox(), QComboBox(), QComboBox()
-        fill(self.structure, {LOWEST_MDL: "The one with the lowest MDL", **STRUCTURES})
+        fill(self.structure, {LOWEST_MDL: "The best fit for its size (lowest MDL)", **STRUCTURES})
         self.scores, self.arcs, self.variables = sheet_table("Structures"), sheet_table("Arcs"), QListWidget()
         self.variables.setAccessibleName("Variables in use")
         self.rules = {
@@ -33,7 +34,10 @@ class StructureTab(QWidget):
             "free": QPushButton("Free"),
         }
         self.reset_button = QPushButton("Reset all of this network's settings")
-        about = label("MDL is the length of the records' description, and of the graph's. Lower is better.", wrap=True)
+        about = label(
+            "MDL scores how well a structure fits your records, with a penalty for each arc. Lower is better.",
+            wrap=True,
+        )
         parts = (
             column(row("Structure", self.structure, None), about, self.scores, row(self.reset_button, None)),
             column(label("Variables that it may use"), self.variables),

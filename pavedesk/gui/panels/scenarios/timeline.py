@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QSpinBox, QTableWi
 from pavedesk.analysis.scenarios.scenario import MOST_YEARS, Scenario
 from pavedesk.domain.treatments import PAVING_CLASSES, TREATMENT_CLASSES
 from pavedesk.gui.panels.scenarios.graph import SET_COLOUR
-from pavedesk.gui.widgets.text import whole_number
+from pavedesk.gui.widgets.controls import show_number, whole_number
 from pavedesk.models.bayes.network import BayesNet
 
 
@@ -36,6 +36,7 @@ class Timeline(QTableWidget):
             self.setCellWidget(line, 0, box)
             self.intervals[kind] = box
         years = self.horizontalHeader()
+        years.setStyleSheet("::section { padding: 2px 0; }")
         years.setMinimumSectionSize(self.fontMetrics().horizontalAdvance("00") + 9)
         years.setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         years.setSectionResizeMode(0, QHeaderView.ResizeMode.Fixed)
@@ -55,10 +56,7 @@ class Timeline(QTableWidget):
             source = "is assumed to remove" if effect.assumed else f"was seen {effect.works:,} times, and removed"
             heading.setToolTip(f"{TREATMENT_CLASSES[kind]} {source} {effect.recovery:.0%} of the wear since new.")
             self.setVerticalHeaderItem(line, heading)
-            box = self.intervals[kind]
-            box.blockSignals(True)
-            box.setValue(next((each.year for each in own if each.recurs), 0))
-            box.blockSignals(False)
+            show_number(self.intervals[kind], next((each.year for each in own if each.recurs), 0))
             for year in range(years + 1):
                 cell = QTableWidgetItem()
                 cell.setTextAlignment(Qt.AlignmentFlag.AlignCenter)

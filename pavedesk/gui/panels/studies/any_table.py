@@ -2,7 +2,6 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QPlainTextEdit, QPushButton, QStackedWidget, QTabWidget, QWidget
 
 from pavedesk.analysis.studies.table_study import TableStudy, compare_regressors
@@ -11,16 +10,17 @@ from pavedesk.domain.progress import Part
 from pavedesk.gui.panels.studies.choices import Choices
 from pavedesk.gui.session import Session
 from pavedesk.gui.widgets.chart import Chart
+from pavedesk.gui.widgets.controls import fill
 from pavedesk.gui.widgets.dialogs import export
-from pavedesk.gui.widgets.layout import boxed, column, split
+from pavedesk.gui.widgets.layout import boxed, column, row, split
 from pavedesk.gui.widgets.table import Table
-from pavedesk.gui.widgets.text import fill, label, row
+from pavedesk.gui.widgets.text import label
 from pavedesk.models.registry import MODELS
 from pavedesk.reports.table_study import export_table_study, score_sheet, screening_sheet, statistics_sheet
 from pavedesk.reports.tables import TABLE_FORMATS
 
 _INVITATION = (
-    "Compare five regressors on any table of repeated measurements, such as a test track's.\n\n"
+    "Compare five regression models on any table of repeated measurements, such as a test track's.\n\n"
     "Choose the file, say which column to predict, which names the thing measured and which puts the rows in order, "
     "and untick the columns that would not be known beforehand."
 )
@@ -42,15 +42,14 @@ class AnyTable(QWidget):
         self.notes.setMaximumHeight(4 * self.fontMetrics().height())
 
         self.pages = QTabWidget()
-        self.pages.addTab(split((self.scores, 5), (self.agreement, 3)), "Scores")
+        self.pages.addTab(split((self.scores, 2), (self.agreement, 1)), "Scores")
         hint = label("The weightiest columns, or those that you select under Statistics.")
         self.pages.addTab(boxed(column(hint, self.matrix, grow=self.matrix, margin=4)), "Scatter matrix")
         self.pages.addTab(self.statistics, "Statistics")
         self.pages.addTab(self.screening, "Screening")
         self._search_page = boxed(column(row("Model", self.searched, None), self.search, grow=self.search, margin=4))
         self.pages.addTab(self._search_page, "Grid search")
-        invitation = label(_INVITATION, wrap=True)
-        invitation.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        invitation = label(_INVITATION, wrap=True, centred=True)
         invitation.setMargin(80)
         heading = row(self.title, None, self.export_button)
         self._right = QStackedWidget()
@@ -70,7 +69,7 @@ class AnyTable(QWidget):
         read, method, button = self.choices.reader(), self.choices.method(), self.choices.compare_button
         button.setEnabled(False)
         job = self.session.compute(
-            "Comparing regressors",
+            "Comparing the models",
             lambda snapshot, progress: compare_regressors(read(snapshot, Part(progress, 0, 0)), method, progress),
             self._show,
         )

@@ -21,9 +21,10 @@ from pavedesk.domain.errors import Refusal
 from pavedesk.domain.indicators import Indicator
 from pavedesk.domain.progress import Progress
 from pavedesk.gui.session import Session
+from pavedesk.gui.widgets.controls import fill, primary
 from pavedesk.gui.widgets.dialogs import last_folder, remember_folder
-from pavedesk.gui.widgets.layout import boxed, column
-from pavedesk.gui.widgets.text import caption, fill, label, row
+from pavedesk.gui.widgets.layout import boxed, column, row
+from pavedesk.gui.widgets.text import caption, label
 from pavedesk.importing.reading.files import TEXT_FILES, WORKBOOKS
 from pavedesk.models.registry import MODELS
 from pavedesk.workspace.slots import NETWORK
@@ -58,7 +59,7 @@ class Choices(QWidget):
         self.search = QCheckBox("Grid search for better settings (slow)")
         for box in (self.screen_inputs, self.outliers, self.change):
             box.setChecked(True)
-        self.compare_button = QPushButton("&Compare the models")
+        self.compare_button = primary("&Compare the models")
 
         roles = QFormLayout()
         for text, choice in (("Predict", self.target), ("Group", self.group), ("Order by", self.order)):

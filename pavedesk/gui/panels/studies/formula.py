@@ -11,8 +11,8 @@ from pavedesk.domain.indicators import RUT
 from pavedesk.forecasting.results import Recipe
 from pavedesk.gui.session import Session
 from pavedesk.gui.widgets.chart import Chart
-from pavedesk.gui.widgets.layout import boxed, column, split
-from pavedesk.gui.widgets.text import label, row
+from pavedesk.gui.widgets.layout import boxed, column, row, split
+from pavedesk.gui.widgets.text import label
 from pavedesk.models.mechanistic import LARGEST_FACTOR, WARMEST
 from pavedesk.models.rutting_formula import MOST_LAYERS, Layer, parse_layers, usual_layers
 from pavedesk.workspace.forecasts import model_slot, train
@@ -113,7 +113,7 @@ class Formula(QWidget):
         for line, rut in enumerate(table["rut"]):
             self.grid.setCellWidget(line, len(_COLUMNS), label(f"  {RUT.text(rut, units, 1)}"))
         total = table["rut"].sum()
-        self.result.setText(f"A rut of {RUT.text(total, units, 1)} in {table['thickness'].sum():g} mm of asphalt")
+        self.result.setText(f"{table['thickness'].sum():g} mm of asphalt ruts by {RUT.text(total, units, 1)}")
         self.growth.draw(partial(draw_rut_growth, rut=total, loads=loads, units=units))
         self.agreement.hide()
         self.notes.clear()

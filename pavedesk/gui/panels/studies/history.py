@@ -17,10 +17,11 @@ from pavedesk.domain.progress import Progress
 from pavedesk.gui.panel import Loader
 from pavedesk.gui.session import Session
 from pavedesk.gui.widgets.chart import Chart
+from pavedesk.gui.widgets.controls import fill, primary
 from pavedesk.gui.widgets.dialogs import export
-from pavedesk.gui.widgets.layout import boxed, column, split
+from pavedesk.gui.widgets.layout import boxed, column, row, split
 from pavedesk.gui.widgets.table import Table
-from pavedesk.gui.widgets.text import Banner, fill, label, row
+from pavedesk.gui.widgets.text import Banner, label
 from pavedesk.reports.columns import Column
 from pavedesk.reports.tables import TABLE_FORMATS
 from pavedesk.workspace.slots import NETWORK, PREFERENCES
@@ -60,7 +61,7 @@ class YearsOfHistory(QWidget):
         fill(self.measure, {"error": "Error against the last value", "r2": "R²"})
         self.repeats = QSpinBox(minimum=1, maximum=MOST_REPEATS, value=REPEATS)
         self.years = QSpinBox(minimum=YEARS[0], maximum=YEARS[-1], value=3)
-        self.run_button, self.export_button = QPushButton("&Run the study"), QPushButton("E&xport…")
+        self.run_button, self.export_button = primary("&Run the study"), QPushButton("E&xport…")
         self.stale = Banner()
         self.headline, self.advice, self.cautions = (
             label(wrap=True, bold=True, scale=1.15),
@@ -83,7 +84,9 @@ class YearsOfHistory(QWidget):
         policy = self.pages.sizePolicy()
         policy.setRetainSizeWhenHidden(True)
         self.pages.setSizePolicy(policy)
-        tools = row("Indicator", self.indicator, "Repeats", self.repeats, self.run_button, None, self.export_button)
+        tools = row(
+            "Indicator", self.indicator, "Test repeats", self.repeats, self.run_button, None, self.export_button
+        )
         self.setLayout(column(tools, self.stale, self.headline, self.advice, self.pages, grow=self.pages, margin=8))
 
         self.indicator.currentIndexChanged.connect(self._show)

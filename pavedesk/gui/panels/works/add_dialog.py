@@ -17,8 +17,9 @@ from PySide6.QtWidgets import (
 from pavedesk.domain.treatments import TREATMENT_CLASSES
 from pavedesk.domain.units import distance_unit
 from pavedesk.gui.session import Session
+from pavedesk.gui.widgets.controls import fill
 from pavedesk.gui.widgets.form import Form, UseCase
-from pavedesk.gui.widgets.text import fill, row
+from pavedesk.gui.widgets.layout import row
 from pavedesk.importing.aligning.roads import numbered, road_names
 from pavedesk.importing.aligning.treatment_classes import proposed_class
 from pavedesk.workspace.edits import places_of

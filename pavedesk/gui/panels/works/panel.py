@@ -13,11 +13,12 @@ from pavedesk.domain.treatments import PAVING_CLASSES, TREATMENT_CLASSES
 from pavedesk.gui.panel import Loader, Panel
 from pavedesk.gui.panels.works.add_dialog import AddWorksDialog
 from pavedesk.gui.session import Session
+from pavedesk.gui.widgets.controls import fill
 from pavedesk.gui.widgets.editing import ask_note, change_as_shown
-from pavedesk.gui.widgets.layout import boxed, column, split
+from pavedesk.gui.widgets.layout import boxed, column, row, split
 from pavedesk.gui.widgets.road_chart import RoadChart
 from pavedesk.gui.widgets.table import Table
-from pavedesk.gui.widgets.text import fill, label, row
+from pavedesk.gui.widgets.text import label
 from pavedesk.reports.workbook import Sheet
 from pavedesk.workspace import edits, works
 from pavedesk.workspace.slots import NETWORK
@@ -57,7 +58,10 @@ class WorksPanel(Panel[View]):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.headline = label(bold=True, scale=1.15)
-        self.table, self.types, self.edits, self.chart = Table(session), Table(), Table(), RoadChart(session)
+        self.table = Table(session, empty="No such works. Import a file of works, or press Add works.")
+        self.types = Table(empty="The kinds of work in your files of works are listed here, each with its class.")
+        self.edits = Table(empty="What you confirm, dismiss, add or leave out is listed here, to be taken back.")
+        self.chart = RoadChart(session)
         self.state = QComboBox()
         self.state.setAccessibleName("Which works")
         fill(self.state, _STATES)
