@@ -11,6 +11,8 @@ import pyqtgraph as pg
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QBrush, QColor
 
+_YEAR_PIXELS = 46
+
 
 @dataclass(frozen=True)
 class Colours:
@@ -85,10 +87,15 @@ def legend(plot: Any, colours: Colours, entries: dict[str, Any], columns: int = 
     plot.layout.addItem(box, 4, 1, Qt.AlignmentFlag.AlignHCenter)
 
 
-def year_axis(plot: Any, first: float, last: float, most: int = 12) -> None:
-    """Whole years along the bottom, no more than `most` of them."""
-    step = next((step for step in (1, 2, 5, 10) if (last - first) / step <= most), 20)
-    years = range(math.ceil(first / step) * step, math.ceil(last), step)
-    plot.getAxis("bottom").setTicks([[(year, str(year)) for year in years]])
-    plot.getAxis("bottom").setStyle(hideOverlappingLabels=False)  # which would hide the first and the last
+def year_axis(plot: Any, first: float, last: float) -> None:
+    """Whole years along the bottom, as many as there is room for."""
+    axis, box = plot.getAxis("bottom"), plot.getViewBox()
+
+    def name_years() -> None:
+        step = next((step for step in (1, 2, 5, 10) if _YEAR_PIXELS * (last - first) <= step * box.width()), 20)
+        axis.setTicks([[(year, str(year)) for year in range(math.ceil(first / step) * step, math.ceil(last), step)]])
+
+    name_years()
+    box.sigResized.connect(name_years)
+    axis.setStyle(hideOverlappingLabels=False)  # which would hide the first and the last
     plot.setXRange(first, last, padding=0)

@@ -16,7 +16,6 @@ from pavedesk.domain.forecast import P50, Forecast
 from pavedesk.domain.network import Network
 from pavedesk.domain.units import UnitSystem
 
-_MOST_TICKS = 7  # three of these charts stand side by side
 _SIZES = ((1e9, "billion"), (1e6, "million"), (1e3, "thousand"))
 
 
@@ -54,7 +53,7 @@ def _with_and_without(plot: Any, colours: Colours, programme: Programme, name: s
         "With the programme": _line(plot, colours.accent, years, values[:, 0]),
         "With no works": _dashes(plot, colours.poor, years, values[:, 1]),
     }
-    year_axis(plot, years[0] - 0.4, years[-1] + 0.4, _MOST_TICKS)
+    year_axis(plot, years[0] - 0.4, years[-1] + 0.4)
     legend(plot, colours, entries)
     return np.asarray(values)
 
@@ -130,7 +129,7 @@ def draw_spending(plot: Any, colours: Colours, *, programme: Programme) -> None:
     steps = np.column_stack([years - 0.5, years + 0.5]).ravel()
     entries["Budget"] = _dashes(plot, colours.ink, steps, budgets.repeat(2) / size)
     plot.setYRange(0, 1.06 * budgets.max() / size or 1, padding=0)
-    year_axis(plot, years[0] - 0.6, years[-1] + 0.6, _MOST_TICKS)
+    year_axis(plot, years[0] - 0.6, years[-1] + 0.6)
     caption(plot, colours, title="Spending, stacked in the order of the key", y=unit)
     legend(plot, colours, entries, columns=2)
 

@@ -38,7 +38,7 @@ def draw_shares(plot: Any, colours: Colours, *, surveyed: pd.DataFrame, forecast
             side.setPos(edge, 100)
             plot.addItem(side)
     plot.getAxis("left").setTicks([[(share, str(share)) for share in range(0, 101, 20)]])
-    plot.setYRange(0, 112, padding=0)
+    plot.setYRange(0, 118, padding=0)
     year_axis(plot, years.min() - 0.6, years.max() + 0.6)
     note = "Faint: under half of the network was surveyed that year." if partial.any() else ""
     caption(plot, colours, title=title, x=note, y="Share of length (%)")

@@ -1,15 +1,15 @@
 """The panels in their docks, in a layout that is remembered."""
 
 from importlib import import_module
-from itertools import pairwise
 from typing import Any
 
 from PySide6.QtCore import QByteArray, QSettings, Qt
-from PySide6.QtWidgets import QApplication, QDockWidget, QMainWindow, QTabWidget
+from PySide6.QtWidgets import QApplication, QDockWidget, QMainWindow, QScrollArea, QTabWidget
 
 from pavedesk.gui.panel import Panel
 from pavedesk.gui.panels import PANELS
 from pavedesk.gui.session import Session
+from pavedesk.gui.widgets.layout import boxed, column
 
 _AREA = Qt.DockWidgetArea.TopDockWidgetArea
 
@@ -28,7 +28,12 @@ class Dock(QDockWidget):
         if self._panel is None:
             name = self.objectName()
             self._panel = getattr(import_module(f"pavedesk.gui.panels.{name}"), PANELS[name].class_name)(self._session)
-            self.setWidget(self._panel)
+            # Or else two panels side by side would push the window off a small screen.
+            room = QScrollArea(widgetResizable=True)
+            room.setFrameShape(QScrollArea.Shape.NoFrame)
+            room.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+            room.setWidget(boxed(column(self._panel)))
+            self.setWidget(room)
         return self._panel
 
     def _set_in_sight(self, in_sight: bool) -> None:
@@ -57,15 +62,16 @@ class Docks(QMainWindow):
         QSettings().setValue("layout", self.saveState())
 
     def reset_layout(self) -> None:
-        for dock in self.docks.values():
+        first, *others = self.docks.values()
+        for dock in (first, *others):
             dock.setFloating(False)
             self.addDockWidget(_AREA, dock)
-        for before, after in pairwise(self.docks.values()):
-            self.tabifyDockWidget(before, after)
+            if dock is not first:
+                self.tabifyDockWidget(first, dock)
         for dock in self.docks.values():
             if not dock.toggleViewAction().isChecked() and self.isVisible():
                 dock.show()
-        next(iter(self.docks.values())).raise_()
+        first.raise_()
 
     def bring_up(self, name: str) -> None:
         self.docks[name].show()

@@ -78,6 +78,10 @@ class Panel(QWidget, Generic[V]):
             self._follow_up.cancel()
         self._follow_up = self.session.compute("", work, done, refused)
 
+    def hasHeightForWidth(self) -> bool:
+        """Its wrapped labels would make it ask its scroll area for every chart's preferred height."""
+        return False
+
     def set_in_sight(self, in_sight: bool) -> None:
         self._in_sight = in_sight
         if self.view is None and self._job is None:

@@ -154,7 +154,8 @@ def test_every_panel_opens_in_both_themes_and_has_its_page(window, panel_of):
         choose_theme(theme)
         for name, entry in PANELS.items():
             assert panel_of(window, name).view is not None, name
-            assert window.minimumSizeHint().boundedTo(QSize(1366, 700)) == window.minimumSizeHint(), name
+            least = window.docks.docks[name].panel.minimumSizeHint()
+            assert least.boundedTo(QSize(1366, 590)) == least, name
             assert window.menus.show_manual().browser.source().toLocalFile() == str(
                 resource(f"{entry.page}.md", "docs")
             )
@@ -174,6 +175,21 @@ def test_the_layout_is_remembered(window, open_window):
     window.close()
     again = open_window(Workspace.open(window.session.workspace.path))
     assert [name for name, dock in again.docks.docks.items() if dock.isHidden()] == ["checks"]
+
+
+def test_no_layout_makes_the_window_wider_than_it_was(window, panel_of, settle):
+    for name in ("data", "programme", "map", "alerts"):
+        panel_of(window, name)
+    docks = window.docks
+    docks.addDockWidget(Qt.DockWidgetArea.TopDockWidgetArea, docks.docks["map"], Qt.Orientation.Horizontal)
+    docks.docks["works"].close()
+    settle(window)
+    assert window.width() == 1366
+    docks.reset_layout()
+    settle(window)
+    assert window.width() == 1366
+    assert [name for name, dock in docks.docks.items() if dock.in_sight] == ["data"]
+    assert len(docks.tabifiedDockWidgets(docks.docks["data"])) == len(PANELS) - 1
 
 
 def test_the_window_shows_a_forecast_without_any_model_library(window, tmp_path):

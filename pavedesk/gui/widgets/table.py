@@ -86,6 +86,9 @@ class Table(QWidget):
             return None
         return self.model.table.take(self.model.rows[[focus if focus in lines else lines[0]]])
 
+    def centre_on(self, line: int) -> None:
+        self.view.scrollTo(self.model.index(line, 0), QAbstractItemView.ScrollHint.PositionAtCenter)
+
     def copy(self) -> None:
         """The selected rows, or all, with their headings."""
         lines = self._selected_lines() if self.view.selectionModel().hasSelection() else np.arange(len(self.model.rows))
@@ -130,7 +133,7 @@ class Table(QWidget):
         if not self._quiet and self._sections() is not None:
             self._picked = None
             if (first := self._highlight()) is not None:
-                self.view.scrollTo(self.model.index(first, 0))
+                self.centre_on(first)
 
     def _rearranged(self) -> None:
         shown, total = len(self.model.rows), len(self.model.table)

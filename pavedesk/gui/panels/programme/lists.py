@@ -70,7 +70,7 @@ class ProjectsTab(QWidget):
             self.table.view.clearSelection()
             if len(lines):
                 self.table.view.selectRow(int(lines[0]))
-                self.table.view.scrollTo(model.index(int(lines[0]), 0), self.table.view.ScrollHint.PositionAtCenter)
+                self.table.centre_on(int(lines[0]))
             self._following = False
         self._explain()
 
