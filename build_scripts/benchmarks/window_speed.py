@@ -97,6 +97,7 @@ def measure(project: Path) -> None:
         return timing
 
     rows["change a limit"] = [change_limit(number) for number in range(REPEATS)]
+    rows["undo"] = [timed(session.undo)]
     rows["train"] = [timed(look_at("model").steps.train_button.click)]
 
     print(f"{len(session.network.sections):,} sections, {len(ids):,} alerts")

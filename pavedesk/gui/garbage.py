@@ -32,7 +32,7 @@ class Collector(QObject):
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self._timer = QTimer(self, interval=250)
+        self._timer = QTimer(self, interval=100)
         self._timer.timeout.connect(lambda: gc.collect(1))
 
     def take_over(self) -> None:

@@ -11,7 +11,7 @@ from typing import Any, TypeVar, cast
 from PySide6.QtCore import QObject, QThread, Signal
 
 from pavedesk.domain.errors import Refusal
-from pavedesk.domain.progress import Cancelled, Progress
+from pavedesk.domain.progress import Cancelled
 from pavedesk.gui.garbage import Collector
 
 T = TypeVar("T")
@@ -27,7 +27,7 @@ class Job(QThread):
     ended = Signal()  # once, after the outcome was handed over, or as soon as it is cancelled
 
     def __init__(
-        self, work: Callable[[Progress], T], done: Callable[[T], object], failed: Callable[[Exception], object]
+        self, work: Callable[["Job"], T], done: Callable[[T], object], failed: Callable[[Exception], object]
     ) -> None:
         super().__init__()
         self._work, self._done, self._failed = work, done, failed

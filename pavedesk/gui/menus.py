@@ -74,19 +74,24 @@ class Menus(QObject):
         self._buttons.setLayout(layout)
         bar.setCornerWidget(self._buttons)
         self._need_data = [save_as, forecast, reset, units.menuAction(), *panels]
+        session.busy_changed.connect(self._offer_undo)
 
     def refresh(self, *, has_data: bool) -> None:
+        self._offer_undo()
+        for action in self._need_data:
+            action.setEnabled(has_data)
+        self.forecast_button.setEnabled(has_data)
+        self._units[self._session.units].setChecked(True)
+
+    def _offer_undo(self) -> None:
+        """Not while a change is under way, after which Undo would take back another step than it names."""
         workspace = self._session.workspace
         for action, verb, what in (
             (self._undo, "&Undo", workspace.undo_label),
             (self._redo, "&Redo", workspace.redo_label),
         ):
             action.setText(f"{verb}: {caption(what)}" if what else verb)
-            action.setEnabled(bool(what))
-        for action in self._need_data:
-            action.setEnabled(has_data)
-        self.forecast_button.setEnabled(has_data)
-        self._units[self._session.units].setChecked(True)
+            action.setEnabled(bool(what) and not self._session.is_changing)
 
     def show_manual(self) -> Manual:
         self._manual = self._manual or Manual(self._window)

@@ -31,6 +31,12 @@ def ready_network(workspace: Workspace) -> Network:
     return network
 
 
+def _looked_ahead(workspace: Workspace, step: Callable[[Workspace], None]) -> Change:
+    """For a worker: takes the step on a copy, and gives the network that `workspace.refresh` will then find."""
+    step(later := copy(workspace))
+    return Change("", {}, {}, {later.snapshot.version(NETWORK): ready_network(later)})
+
+
 class Session(QObject):
     changed = Signal()  # there is a new snapshot, perhaps of another project
     selection_changed = Signal()
@@ -91,28 +97,28 @@ class Session(QObject):
         """Take up what another window or the command line has saved meanwhile."""
         workspace = self.workspace
 
-        def read(*_: object) -> Change:
-            latest = copy(workspace)
-            latest.refresh()
-            return Change("", {}, {}, {latest.snapshot.version(NETWORK): ready_network(latest)})
-
         def take_up(change: Change) -> None:
             # A change of our own that is under way refreshes when it ends, with its values at hand.
             if workspace is self.workspace and not self.is_changing:
                 self._save(lambda: workspace.refresh(change))
 
         # No dialog for a file that is out of reach: closing it would activate the window, and so bring the next.
-        self.compute("", read, take_up, lambda refusal: self.said.emit(str(refusal)))
+        self.compute(
+            "",
+            lambda *_: _looked_ahead(workspace, Workspace.refresh),
+            take_up,
+            lambda refusal: self.said.emit(str(refusal)),
+        )
 
     def edit(self, label: str, use_case: Callable[[Snapshot], Snapshot]) -> bool:
         """Make a quick change at once. False if it was refused, which the window has then shown."""
         return self._save(lambda: self.workspace.apply(use_case(self.snapshot).change(label)))
 
     def undo(self) -> None:
-        self._save(self.workspace.undo)
+        self._step("Undo", Workspace.undo)
 
     def redo(self) -> None:
-        self._save(self.workspace.redo)
+        self._step("Redo", Workspace.redo)
 
     def run(
         self,
@@ -124,24 +130,14 @@ class Session(QObject):
         """Make a change on a worker, after those that were asked for before it. `then` follows once it is saved."""
         workspace = self.workspace
 
-        def work(progress: Progress) -> Change:
-            change = use_case(workspace.snapshot, progress).change(label)
-            progress.report(1, "Saving")
+        def work(job: Job) -> Change:
+            change = use_case(workspace.snapshot, job).change(label)
+            job.report(1, "Saving")
             job.bind()
             workspace.write(change)
             return change
 
-        def done(change: Change) -> None:
-            if self._save(lambda: workspace.refresh(change)) and then and workspace is self.workspace:
-                then()
-
-        def not_done(error: Exception) -> None:
-            self._fail(refused, error)
-            self._save(workspace.refresh)
-
-        job = self._shown(Job(work, done, not_done), label)
-        self._changing.append(job)
-        return self.runner.start(job) if len(self._changing) == 1 else job
+        return self._queue(label, work, then, refused)
 
     def compute(
         self,
@@ -162,6 +158,36 @@ class Session(QObject):
     def close(self) -> None:
         self.cancel()
         self.runner.stop()
+
+    def _step(self, label: str, step: Callable[[Workspace], None]) -> None:
+        workspace = self.workspace
+
+        def work(job: Job) -> Change:
+            job.bind()
+            return _looked_ahead(workspace, step)
+
+        self._queue(label, work)
+
+    def _queue(
+        self,
+        label: str,
+        work: Callable[[Job], Change],
+        then: Callable[[], object] | None = None,
+        refused: Refused | None = None,
+    ) -> Job:
+        workspace = self.workspace
+
+        def done(change: Change) -> None:
+            if self._save(lambda: workspace.refresh(change)) and then and workspace is self.workspace:
+                then()
+
+        def not_done(error: Exception) -> None:
+            self._fail(refused, error)
+            self._save(workspace.refresh)
+
+        self._changing.append(job := Job(work, done, not_done))
+        self._shown(job, label)
+        return self.runner.start(job) if len(self._changing) == 1 else job
 
     def _fail(self, refused: Refused | None, error: Exception) -> None:
         """A caller may show a refusal in its own place. Any other error belongs in the log, by way of the window."""

@@ -4,6 +4,7 @@ import time
 from functools import partial
 
 import pytest
+from PySide6.QtGui import QAction
 
 from pavedesk.domain.errors import Refusal
 from pavedesk.domain.limits import Limits, Rule
@@ -153,3 +154,18 @@ def test_a_project_that_is_out_of_reach_brings_no_dialog_on_activation(window, s
     settle(window)
     assert "out of reach" in window.statusBar().currentMessage()
     assert not window.errors
+
+
+def test_undo_and_redo_are_offered_only_between_changes(window, settle):
+    session, started = window.session, threading.Event()
+    session.edit("Add", add_rule)
+    undo = next(action for action in window.findChildren(QAction) if action.text() == "&Undo: Add")
+    session.run("Endless", partial(endless, started))
+    assert not undo.isEnabled()
+    session.cancel()
+    undo.trigger()
+    settle(window)
+    assert session.snapshot.find(LIMITS) is None
+    session.redo()
+    settle(window)
+    assert len(session.snapshot.get(LIMITS).rules) == 1

@@ -25,6 +25,12 @@ def test_from_a_budget_to_works_that_are_done(window, panel_of, settle, save_as,
     assert panel.headline.text().startswith("2 projects")
     assert "Holding today's score" in panel.budgets.holding.text()
 
+    for tab, charts in ((panel.by_year, panel.by_year.charts.values()), (panel.budgets, [panel.budgets.chart])):
+        panel.tabs.setCurrentWidget(tab)
+        tab.grab()
+        assert all(chart.plot.items for chart in charts)
+    panel.tabs.setCurrentWidget(panel.projects)
+
     session.select([3])
     assert "no treatment's trigger" in panel.projects.reason.text()
     session.select([25])

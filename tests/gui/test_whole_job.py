@@ -109,6 +109,7 @@ def test_a_limit_for_one_road_class_changes_only_its_alerts(window, panel_of, qt
     assert "S00" in listed(alerts)
     assert "S01" not in listed(alerts)
     window.session.undo()
+    settle(window)
     assert window.session.snapshot.get(LIMITS) == default_limits()
 
 

@@ -60,7 +60,9 @@ class ProjectsTab(QWidget):
         self._details.setVisible(view.programme is not None)
 
     def show_selection(self, view: View) -> None:
-        if not self._following and not np.array_equal(self._sections(), self._session.selection):
+        if self._following:
+            return
+        if not np.array_equal(self._sections(), self._session.selection):
             ids = view.works.loc[view.works["section"] == self._session.section, "project_id"]
             model = self.table.model
             lines = (

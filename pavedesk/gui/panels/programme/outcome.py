@@ -26,7 +26,7 @@ class YearsTab(QWidget):
     def display(self, view: View) -> None:
         if view.programme:
             for name, drawing in programme_charts(view.programme, None).items():
-                self.charts[name].draw(drawing)
+                self.charts[name].draw_when_seen(drawing)
             sheet = year_sheet(view.programme, view.snapshot.get(PREFERENCES).units)
             self.table.set_table(sheet.table, sheet.columns)
 
@@ -54,7 +54,7 @@ class BudgetsTab(QWidget):
             )
             return
         self.holding.setText(holding(view.programme, view.study))
-        self.chart.draw(programme_charts(view.programme, view.study)["budgets"])
+        self.chart.draw_when_seen(programme_charts(view.programme, view.study)["budgets"])
         for table, make in ((self.budgets, budget_sheet), (self.methods, method_sheet)):
             sheet = make(view.study, view.programme.catalogue)
             table.set_table(sheet.table, sheet.columns)
