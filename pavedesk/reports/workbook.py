@@ -1,5 +1,6 @@
 """XLSX: sheets that are ready to read, filter and print. Text is always written as text."""
 
+import io
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -43,11 +44,14 @@ def new_workbook(path: Path) -> Iterator[Any]:
     """An XlsxWriter workbook whose rows must be written in order. It replaces `path` only if the block finishes."""
     options = {"constant_memory": True, "strings_to_formulas": False, "strings_to_urls": False}
     with replacing(path) as scratch:
+        # After an error XlsxWriter leaves its file open, and Windows will not remove an open file.
+        content = io.BytesIO()
         try:
-            with xlsxwriter.Workbook(scratch, options) as book:
+            with xlsxwriter.Workbook(content, options) as book:
                 yield book
         except xlsxwriter.exceptions.FileCreateError as wrapped:
             raise wrapped.args[0] from None  # the OSError, such as a full disk, which `replacing` puts into words
+        scratch.write_bytes(content.getvalue())
 
 
 def add_sheet(book: Any, sheet: Sheet, progress: Progress = SILENT) -> Any:
