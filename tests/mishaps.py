@@ -2,7 +2,6 @@
 
 import os
 import random
-import resource
 from itertools import count
 
 import numpy as np
@@ -52,8 +51,10 @@ def import_on_a_bad_disk(path, mishap, pipe):
     workspace = Workspace.open(path)
     change = with_next_survey(workspace.snapshot, 20_000).change("Import")
     if mishap == "full":
+        import resource  # which Windows lacks
+
         resource.setrlimit(resource.RLIMIT_FSIZE, (path.stat().st_size + 20_000,) * 2)
-    elif os.geteuid() == 0:
+    elif os.name == "posix" and os.geteuid() == 0:
         os.setuid(65534)  # root may write anywhere
     try:
         workspace.apply(change)

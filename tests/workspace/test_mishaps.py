@@ -15,16 +15,15 @@ from pavedesk.workspace.data import deliveries
 from pavedesk.workspace.forecasts import models_in_use
 from pavedesk.workspace.project import Workspace
 from pavedesk.workspace.slots import NETWORK
-
-if sys.platform == "win32":
-    pytest.skip("these mishaps are staged with POSIX calls", allow_module_level=True)
-
 from tests import mishaps
+
+WINDOWS = sys.platform == "win32"
 
 
 def started(work, *arguments):
-    context = multiprocessing.get_context("forkserver")
-    context.set_forkserver_preload(["tests.mishaps"])
+    context = multiprocessing.get_context("spawn" if WINDOWS else "forkserver")
+    if not WINDOWS:
+        context.set_forkserver_preload(["tests.mishaps"])
     ours, theirs = context.Pipe(duplex=False)
     process = context.Process(target=work, args=(*arguments, theirs), daemon=True)
     process.start()
@@ -70,10 +69,13 @@ def test_a_kill_at_any_moment_leaves_the_last_finished_change(path):
 
 @pytest.mark.parametrize("mishap", ["full", "read-only"])
 def test_a_bad_disk_is_named_and_changes_nothing(path, mishap):
-    before = read_whole(path)
-    path.parent.chmod(0o555 if mishap == "read-only" else 0o755)
+    if WINDOWS and mishap == "full":
+        pytest.skip("Windows cannot limit the size of a process's files")
+    # On Windows a folder's read-only mark forbids nothing.
+    before, guarded = read_whole(path), path if WINDOWS else path.parent
+    guarded.chmod(0o555 if mishap == "read-only" else 0o755)
     process, pipe = started(mishaps.import_on_a_bad_disk, path, mishap)
     process.join()
-    path.parent.chmod(0o755)
+    guarded.chmod(0o755)
     assert mishap in pipe.recv()
     assert read_whole(path) == before
