@@ -50,7 +50,8 @@ def new_workbook(path: Path) -> Iterator[Any]:
             with xlsxwriter.Workbook(content, options) as book:
                 yield book
         except xlsxwriter.exceptions.FileCreateError as wrapped:
-            raise wrapped.args[0] from None  # the OSError, such as a full disk, which `replacing` puts into words
+            # The OSError, such as a full disk, which `replacing` puts into words. Its frames hold the unclosed archive.
+            raise wrapped.args[0].with_traceback(None) from None
         scratch.write_bytes(content.getvalue())
 
 
