@@ -11,7 +11,7 @@ from pandas.api.types import union_categoricals
 
 from pavedesk.domain.dates import calendar_years, midyear
 from pavedesk.domain.errors import Refusal
-from pavedesk.domain.forecast import P10, P50, P90, Forecast, chance_worse
+from pavedesk.domain.forecast import P10, P50, P90, Forecast
 from pavedesk.domain.limits import Limits
 from pavedesk.domain.network import PLACE, Network
 from pavedesk.domain.progress import SILENT, Progress
@@ -69,14 +69,12 @@ def find_alerts(
     which = np.arange(len(parts), dtype="int16").repeat([len(part["section"]) for part in parts])
     # Each part is in order already, so this sort only merges them.
     order = np.argsort(np.concatenate([part["urgency"] for part in parts]), kind="stable")
-    found = {
-        name: np.concatenate([part[name] for part in parts])[order] for name in {*parts[0]} - {"urgency", "reason"}
-    }
-    found |= {name: values[found["section"]] for name, values in _places(network).items()}
-    found["rank"], found["reason"] = (
-        np.arange(1, len(order) + 1),
-        union_categoricals([part["reason"] for part in parts])[order],
-    )
+    plain = {*parts[0]} - {"urgency", "reason"}
+    found = {name: np.concatenate([part[name] for part in parts]).take(order) for name in plain}
+    sections = found["section"].astype("intp")
+    found |= {name: values.take(sections) for name, values in _places(network).items()}
+    found["rank"] = np.arange(1, len(order) + 1)
+    found["reason"] = union_categoricals([part["reason"] for part in parts]).take(order)
     found["indicator"] = pd.Categorical.from_codes(which[order], [forecast.indicator.name for forecast in forecasts])
     return pd.DataFrame({name: found[name] for name in (*COLUMNS, "section")}, copy=False)
 
@@ -112,9 +110,9 @@ def _crossings(network: Network, forecast: Forecast, limits: Limits, outlook: Ou
         # What a road was like before works that have since restored it is no reason to spend on it.
         open_rows = (year_of == 0) & ~(restored_on > midyear(year).to_datetime64())
         rows = np.flatnonzero(open_rows & forecast.may_reach(year, limit, outlook.probability))
-        quantiles = forecast.quantiles(year, rows)
-        chance[rows], band[:, rows] = chance_worse(quantiles, limit[rows], indicator), quantiles[[P10, P50, P90]]
-        year_of[rows[chance[rows] >= outlook.probability]] = year
+        chance[rows] = forecast.chance_worse(year, limit[rows], rows)
+        rows = rows[chance[rows] >= outlook.probability]
+        year_of[rows], band[:, rows] = year, forecast.quantiles(year, rows)[[P10, P50, P90]]
 
     rows = np.flatnonzero(year_of)
     section, last_value, last_date = (forecast.starts[name].to_numpy()[rows] for name in _FROM_STARTS)
@@ -148,7 +146,7 @@ def _crossings(network: Network, forecast: Forecast, limits: Limits, outlook: Ou
         "reason": _reasons(facts),
     }
     order = np.argsort(found["urgency"], kind="stable")
-    return {name: values[order] for name, values in found.items()}
+    return {name: values.take(order) for name, values in found.items()}
 
 
 def _reasons(facts: Columns) -> pd.Categorical:

@@ -21,12 +21,13 @@ def alert_sheet(
     """Each row's values are in the unit that its indicator's name shows."""
     listed = [indicators[name] for name in alerts["indicator"].cat.categories]
     code = alerts["indicator"].cat.codes.to_numpy()
-    factor = np.array([indicator.shown(units)[1] for indicator in listed])[code]
+    factors = np.array([indicator.shown(units)[1] for indicator in listed])
+    converted = ("limit", "last_value", "p10", "p50", "p90") if (factors != 1).any() else ()
     in_use = np.bincount(code, minlength=len(listed))
     decimals = max((each.shown(units)[2] for each, count in zip(listed, in_use, strict=True) if count), default=0)
     table = alerts.assign(
         indicator=alerts["indicator"].cat.rename_categories([indicator.heading(units) for indicator in listed]),
-        **{name: alerts[name] * factor for name in ("limit", "last_value", "p10", "p50", "p90")},
+        **{name: alerts[name] * factors.take(code) for name in converted},
     )
     columns = [
         Column("rank", "Rank"),
