@@ -17,26 +17,28 @@ _PREFACE = """PaveDesk carries the software below, each under its own licence.
 
 Qt and PySide6 are used under the GNU Lesser General Public License, version 3. They are separate, unmodified shared
 libraries in the folder _internal/PySide6, which you may replace with your own builds. Their source is published by
-The Qt Company at https://code.qt.io, and the licence at https://www.gnu.org/licenses/lgpl-3.0.html.
+The Qt Company at https://code.qt.io. The licence follows, with the GNU General Public License that it builds on.
 """
+
+
+def _qt() -> Iterator[tuple[str, str]]:
+    """Its wheels name their licence but lack the text, so a verbatim copy is kept here."""
+    for name in ("LGPL-3", "GPL-3"):
+        yield f"The text of {name}", (Path(__file__).parent / "licence_texts" / f"{name}.txt").read_text("utf-8")
 
 
 def needed_by(name: str, found: dict[str, Distribution]) -> dict[str, Distribution]:
     for requirement in map(Requirement, distribution(name).requires or ()):
-        package = (
-            distribution(requirement.name)
-            if not requirement.marker or requirement.marker.evaluate({"extra": ""})
-            else None
-        )
-        if package and package.name not in found:
+        wanted = not requirement.marker or requirement.marker.evaluate({"extra": ""})
+        if wanted and (package := distribution(requirement.name)).name not in found:
             found[package.name] = package
             needed_by(package.name, found)
     return found
 
 
 def _python_packages() -> Iterator[tuple[str, str]]:
-    own = [Path(sysconfig.get_path("stdlib"), "LICENSE.txt"), Path(sys.base_prefix, "LICENSE.txt")]
-    yield f"Python {sys.version.split()[0]}", "".join(path.read_text("utf-8") for path in own if path.exists())
+    own = Path(sys.base_prefix if sys.platform == "win32" else sysconfig.get_path("stdlib"), "LICENSE.txt")
+    yield f"Python {sys.version.split()[0]}", own.read_text("utf-8")
     packages = needed_by("pavedesk", {"pyinstaller": distribution("pyinstaller")})
     for name, package in sorted(packages.items(), key=lambda item: item[0].lower()):
         files = [f for f in package.files or () if "licenses" in f.parts or _LICENCE_FILE.match(f.name)]
@@ -54,10 +56,10 @@ def _system_libraries(folder: Path) -> Iterator[tuple[str, str]]:
     for name in sorted({line.partition(":")[0] for line in owners.splitlines()}):
         if (notice := Path("/usr/share/doc", name, "copyright")).exists():
             yield name, notice.read_text("utf-8", "replace")
-    for name in ("LGPL-3", "GPL-3", "LGPL-2.1", "Apache-2.0"):
+    for name in ("LGPL-2.1", "Apache-2.0"):
         yield f"The text of {name}", Path("/usr/share/common-licenses", name).read_text("utf-8")
 
 
 def licence_text(folder: Path) -> str:
-    entries = [*_python_packages(), *_system_libraries(folder)]
+    entries = [*_qt(), *_python_packages(), *_system_libraries(folder)]
     return "\n".join([_PREFACE, *(f"{'=' * 100}\n{title}\n{'=' * 100}\n{text}\n" for title, text in entries)])
