@@ -3,7 +3,7 @@
 python build_scripts/dev.py run [ARGS]     run `pavedesk ARGS`; with none, open the example network
 python build_scripts/dev.py test [ARGS]    run pytest; it needs no display
 python build_scripts/dev.py check          run ruff, mypy and the import contracts
-    python build_scripts/dev.py package        make this platform's installers in dist/
+python build_scripts/dev.py package        make this platform's installers in dist/
 """
 
 import ctypes
@@ -37,18 +37,9 @@ def install_python_packages() -> None:
     print("Setting up .venv. The first time, this takes a few minutes.", file=sys.stderr)
     if not shutil.which("pip", path=BIN):
         venv.create(VENV, with_pip=True, symlinks=os.name != "nt")
-    install = [
-        "-m",
-        "pip",
-        "install",
-        "--disable-pip-version-check",
-        "--constraint",
-        CONSTRAINTS,
-        "--editable",
-        ".[dev]",
-    ]
+    install = [BIN / "python", "-m", "pip", "install", "--disable-pip-version-check", "--constraint", CONSTRAINTS]
     # On stderr, so that the first run's output can be piped like any other's.
-    if status := subprocess.call([BIN / "python", *install], cwd=ROOT, stdout=sys.stderr):
+    if status := subprocess.call([*install, "--editable", ".[dev]"], cwd=ROOT, stdout=sys.stderr):
         sys.exit(status)
     stamp.write_text(wanted)
 

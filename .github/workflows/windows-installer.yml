@@ -35,6 +35,10 @@ jobs:
           Get-Item "$env:APPDATA/Microsoft/Windows/Start Menu/Programs/PaveDesk.lnk", HKCU:/Software/Classes/.pavedesk
       - name: Self-test
         run: '& "$env:LOCALAPPDATA/Programs/PaveDesk/pavedesk.exe" self-test'
+      - name: Self-test without a console
+        run: |
+          $program = "$env:LOCALAPPDATA/Programs/PaveDesk/pavedesk-window.exe"
+          exit (Start-Process $program self-test -Wait -PassThru).ExitCode
       - name: Uninstalling keeps projects
         run: |
           $folder = "$env:LOCALAPPDATA\Programs\PaveDesk"
@@ -46,3 +50,7 @@ jobs:
         with:
           name: PaveDesk-setup
           path: dist/PaveDesk-*-setup.exe
+          if-no-files-found: error
+          compression-level: 0
+      - name: Projects and exports on Windows' file system
+        run: python build_scripts/dev.py test tests/storage tests/reports tests/workspace/test_project.py tests/workspace/test_mishaps.py
