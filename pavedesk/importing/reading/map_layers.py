@@ -54,7 +54,8 @@ def _shapefiles(path: Path, progress: Progress, encoding: str) -> list[Sheet]:
         if not layers:
             raise Refusal(f"{path.name} holds no shapefile. Unpack it, and import the files in it.")
     else:
-        beside = [other for other in path.parent.iterdir() if other.stem == path.stem and other.is_file()]
+        # Compared as paths, because on Windows a name may be typed in any case.
+        beside = [other for other in path.parent.iterdir() if Path(other.stem) == Path(path.stem) and other.is_file()]
         beside = [other for other in beside if other.suffix.lower() in (".shp", ".shx", ".dbf", ".prj", ".cpg")]
         check_size(path.name, size=sum(other.stat().st_size for other in beside))
         parts, layers = {other: other.read_bytes() for other in beside}, [path]
