@@ -19,7 +19,7 @@ import pandas as pd
 T = TypeVar("T")
 
 
-def digest_of(content: bytes) -> str:
+def digest_of(content: bytes | memoryview) -> str:
     return hashlib.sha256(content).hexdigest()
 
 
@@ -27,15 +27,27 @@ def digest_of(content: bytes) -> str:
 class Record:
     document: str  # JSON, in which a table or an array is the digest of its blob
     made_from: dict[str, str]  # of a result: the key and the digest of each record that made it
-    blobs: Mapping[str, bytes]
+    blobs: Mapping[str, bytes | memoryview]
 
     @cached_property
     def digest(self) -> str:
         return digest_of((self.document + json.dumps(self.made_from, sort_keys=True)).encode())
 
 
+def _npy(array: np.ndarray) -> memoryview:
+    """The bytes of `np.save`, which would hold the interpreter, and so stall the window, while it copied them."""
+    header = io.BytesIO()
+    np.lib.format.write_array_header_1_0(header, facts := np.lib.format.header_data_from_array_1_0(array))
+    values = array.ravel("F" if facts["fortran_order"] else "C").view("uint8")
+    return np.concatenate([np.frombuffer(header.getvalue(), "uint8"), values]).data
+
+
 def encode(value: object, made_from: dict[str, str]) -> Record:
-    blobs: dict[str, bytes] = {}
+    blobs: dict[str, bytes | memoryview] = {}
+
+    def keep(content: bytes | memoryview) -> str:
+        blobs[digest := digest_of(content)] = content
+        return digest
 
     def to_blob(part: object) -> object:
         buffer = io.BytesIO()
@@ -46,12 +58,10 @@ def encode(value: object, made_from: dict[str, str]) -> Record:
             packing = {"compression": "zstd", "compression_level": 1, "use_dictionary": texts}
             part.to_parquet(buffer, index=False, write_statistics=False, **packing)
         elif isinstance(part, np.ndarray):
-            np.save(buffer, part, allow_pickle=False)
+            return keep(_npy(part))
         else:
             raise NotImplementedError(f"A project cannot hold a {type(part).__name__}")
-        content = buffer.getvalue()
-        blobs[digest := digest_of(content)] = content
-        return digest
+        return keep(buffer.getvalue())
 
     return Record(json.dumps(msgspec.to_builtins(value, enc_hook=to_blob, str_keys=True)), made_from, blobs)
 

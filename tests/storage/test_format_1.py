@@ -64,7 +64,7 @@ def assert_kept(stored, read, blobs):
     elif isinstance(stored, list):
         for pair in zip(stored, read, strict=True):
             assert_kept(*pair, blobs)
-    elif blobs.get(stored, b"").startswith(b"PAR1"):
+    elif blobs.get(stored, b"")[:4] == b"PAR1":
         before, after = (pd.read_parquet(io.BytesIO(blobs[digest])) for digest in (stored, read))
         pd.testing.assert_frame_equal(after[before.columns], before, check_dtype=False, check_categorical=False)
     else:
