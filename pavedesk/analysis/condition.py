@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from pavedesk.domain.dates import calendar_years
-from pavedesk.domain.forecast import P50, Forecast
+from pavedesk.domain.forecast import Forecast
 from pavedesk.domain.indicators import Indicator
 from pavedesk.domain.limits import Limits
 from pavedesk.domain.network import Network
@@ -47,7 +47,7 @@ def likely_classes(network: Network, forecasts: Sequence[Forecast], limits: Limi
     good, poor = np.full((2, len(forecasts), len(network.sections)), np.nan)
     for place, forecast in enumerate(forecasts):
         median = np.full(len(network.sections), np.nan)
-        median[forecast.sections] = forecast.quantiles(year, levels=slice(P50, P50 + 1))[0]
+        median[forecast.sections] = forecast.median(year)
         good[place], poor[place] = rated(
             median, forecast.indicator, *limits.of(forecast.indicator.name, network.sections)
         )
@@ -85,7 +85,7 @@ def forecast_shares(
         good, poor = np.full((2, len(forecasts), len(weights)), np.nan)
         for place, (forecast, (limit, edge)) in enumerate(zip(forecasts, edges, strict=True)):
             sections = forecast.sections
-            good[place, sections] = 1 - forecast.chance_worse(year, edge[sections])
+            good[place, sections] = forecast.chance_better(year, edge[sections])
             poor[place, sections] = forecast.chance_worse(year, limit[sections])
         rows.append(_shares(year, good, poor, weights))
     return _table(rows)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from pavedesk.domain.forecast import LEVELS, P10, P50, P90, Forecast, chance_worse
+from pavedesk.domain.forecast import LEVELS, P10, P50, P90, Forecast
 from pavedesk.domain.limits import Limits
 from pavedesk.domain.network import Network
 from pavedesk.domain.treatments import PAVING_CLASSES
@@ -45,15 +45,17 @@ def hindsight(forecast: Forecast, network: Network, limits: Limits) -> Hindsight
     cases = later[~_follow_works(later, forecast, network)]
     rows, value, years = cases["row"].to_numpy(), cases["value"], cases["date"].dt.year.to_numpy()
     quantiles = np.empty((len(LEVELS), len(cases)), dtype="float32")
-    for year in np.unique(years):
-        quantiles[:, years == year] = forecast.quantiles(int(year), rows[years == year])
+    limit, chance = limits.of(indicator.name, network.sections)[0][cases["section"].to_numpy()], np.empty(len(cases))
+    for year in np.unique(years).tolist():
+        then = years == year
+        quantiles[:, then] = forecast.quantiles(year, rows[then])
+        chance[then] = forecast.chance_worse(year, limit[then], rows[then])
     low, median, high = quantiles[[P10, P50, P90]]
     read, last = value.astype("float32"), forecast.starts["last_value"].to_numpy()[rows]
 
-    limit = limits.of(indicator.name, network.sections)[0][cases["section"].to_numpy()]
     within = indicator.sign * (last - limit) <= 0
     crossed = within & (indicator.sign * (value - limit) > 0)
-    warned = within & (chance_worse(quantiles, limit, indicator) >= 0.5)
+    warned = within & (chance >= 0.5)
 
     outside = ~read.between(quantiles[0], quantiles[-1])
     surprises = cases[["section", "date", "value"]].assign(

@@ -57,12 +57,39 @@ def chance_worse(quantiles: np.ndarray, limit: np.ndarray | float, indicator: In
     return np.where(np.less_equal(limit, indicator.minimum), 0, chance_above(-quantiles[::-1], np.negative(limit)))
 
 
+def on_step(values: np.ndarray, step: float) -> np.ndarray:
+    return np.asarray(np.abs(values / step - np.rint(values / step)) < 1e-3)
+
+
+def steps_at(last: np.ndarray, step: float) -> np.ndarray:
+    """Each section's step: 0 where its last reading shows that it is read more finely."""
+    return np.asarray(step * on_step(last, step) if step else np.zeros(len(last)))
+
+
+def rounded(values: np.ndarray, step: np.ndarray) -> np.ndarray:
+    """To the nearest value that a survey can read."""
+    return np.where(step > 0, np.rint(values / np.where(step > 0, step, 1)) * step, values).astype(values.dtype)
+
+
+def as_read(quantiles: np.ndarray, step: np.ndarray) -> np.ndarray:
+    """With the median rounded. The band's edges are not, since it would then hold more than its 8 in 10."""
+    median = rounded(quantiles[P50], step)
+    return np.vstack([np.minimum(quantiles[:P50], median), median, np.maximum(quantiles[P50 + 1 :], median)])
+
+
+def turning_point(limit: np.ndarray | float, step: np.ndarray, sign: int) -> np.ndarray:
+    """From where a value reads as above `limit`, or below it. In whole millimetres, above 10 begins at 10.5."""
+    whole = np.floor(sign * np.asarray(limit) / np.where(step > 0, step, 1) + 1e-6)
+    return np.where(step > 0, sign * (whole + 0.5) * step, limit)
+
+
 @dataclass(frozen=True, eq=False)
 class Forecast:
     indicator: Indicator
     starts: pd.DataFrame
     years: tuple[int, ...]  # rising, from the year of the project's latest survey
     grid: np.ndarray  # float32 [year, level, row of starts], rising along levels, within the indicator's range
+    step: float = 0.0  # between the values that surveys can read, where that is coarse. The grid is not rounded to it
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "starts", conform(self.starts, STARTS))
@@ -84,6 +111,10 @@ class Forecast:
     def old_survey(self) -> np.ndarray:
         return np.asarray(self.starts["last_date"].dt.year <= self.years[0] - OLD_SURVEY_YEARS)
 
+    @cached_property
+    def steps(self) -> np.ndarray:
+        return steps_at(self.starts["last_value"].to_numpy(), self.step)
+
     def check_years(self, years: range) -> None:
         if years[0] < self.years[0] or years[-1] > self.years[-1]:
             raise Refusal(
@@ -91,8 +122,14 @@ class Forecast:
                 "Ask for years within it."
             )
 
-    def quantiles(self, year: int, rows: np.ndarray | slice = slice(None), levels: slice = slice(None)) -> np.ndarray:
-        """[level, row] for 1 July of `year`."""
+    def quantiles(self, year: int, rows: np.ndarray | slice = slice(None)) -> np.ndarray:
+        """[level, row] for 1 July of `year`, as they are shown."""
+        return as_read(self.unrounded(year, rows), self.steps[rows]) if self.step else self.unrounded(year, rows)
+
+    def median(self, year: int) -> np.ndarray:
+        return rounded(self.unrounded(year, levels=slice(P50, P50 + 1))[0], self.steps)
+
+    def unrounded(self, year: int, rows: np.ndarray | slice = slice(None), levels: slice = slice(None)) -> np.ndarray:
         self.check_years(range(year, year + 1))
         after = int(np.searchsorted(self.years, year))
         late: np.ndarray = self.grid[after, levels][:, rows]
@@ -104,7 +141,18 @@ class Forecast:
         return np.asarray(early + (late - early) * weight, dtype="float32")
 
     def chance_worse(self, year: int, limit: np.ndarray | float, rows: np.ndarray | slice = slice(None)) -> np.ndarray:
-        return chance_worse(self.quantiles(year, rows), limit, self.indicator)
+        return chance_worse(self.unrounded(year, rows), self.past(limit, rows), self.indicator)
+
+    def past(self, limit: np.ndarray | float, rows: np.ndarray | slice = slice(None)) -> np.ndarray | float:
+        """Beyond this, an unrounded value reads as worse than `limit`."""
+        return turning_point(limit, self.steps[rows], self.indicator.sign) if self.step else limit
+
+    def within(self, edge: np.ndarray, rows: np.ndarray | slice = slice(None)) -> np.ndarray:
+        """Short of this, an unrounded value reads as better than `edge`."""
+        return turning_point(edge, self.steps[rows], -self.indicator.sign)
+
+    def chance_better(self, year: int, edge: np.ndarray) -> np.ndarray:
+        return np.asarray(1 - chance_worse(self.unrounded(year), self.within(edge), self.indicator))
 
     def may_reach(self, year: int, limit: np.ndarray, chance: float) -> np.ndarray:
         """False for rows whose chance of passing `limit` is surely below `chance`. It reads one quantile only."""
@@ -112,8 +160,8 @@ class Forecast:
             return np.ones(len(self.starts), dtype=bool)
         from_worst = int(np.searchsorted(LEVELS, chance)) - 1
         level = len(LEVELS) - 1 - from_worst if self.indicator.higher_is_worse else from_worst
-        value = self.quantiles(year, levels=slice(level, level + 1))[0]
-        return np.asarray(self.indicator.sign * (value - limit.astype("float32")) >= 0)
+        value = self.unrounded(year, levels=slice(level, level + 1))[0]
+        return np.asarray(self.indicator.sign * (value - np.float32(self.past(limit))) >= 0)
 
     def row_of(self, section: int) -> int | None:
         row = int(np.searchsorted(self.sections, section))

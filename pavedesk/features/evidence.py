@@ -1,20 +1,33 @@
-"""The table that the boosted models read: a section's trend, and optionally all that surrounds it."""
+"""The table that the boosted models read: a section's trend, and all that surrounds it."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import pandas as pd
 
 from pavedesk.domain.indicators import Indicator
-from pavedesk.features import neighbours, trend
+from pavedesk.features import kinds, neighbours, trend
 from pavedesk.features.history import History, taken
 from pavedesk.features.inputs import Inputs
 from pavedesk.features.pace import Pace
 from pavedesk.features.scale import to_working, unit_size
 from pavedesk.features.surveys import Surveys
 
-_BEFORE_WORKS = {"before_works": "Reading before the last works against the last ({unit})"}
-_CHANGES = trend.CHANGES | neighbours.CHANGES | _BEFORE_WORKS | {"per_year": "Wear for its age ({unit} a year)"}
+Columns = dict[str, np.ndarray]
+
+_CHANGES = trend.CHANGES | neighbours.CHANGES | kinds.CHANGES
+_CHANGES |= {
+    "before_works": "Reading before the last works against the last ({unit})",
+    "rate_before_works": "Trend before the last works ({unit} a year)",
+    "per_year": "Wear for its age ({unit} a year)",
+}
+_OTHERS = trend.OTHERS | {
+    "season": "Time of year of the last survey",
+    "since_onset": "Years since wear first showed",
+    "since_routine": "Years since routine upkeep",
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,7 +39,11 @@ class Evidence:
     pace: Pace
     surveys: Surveys
     unworn: float  # among the best readings, on the working scale
-    surroundings: bool  # whether to look beyond the section's own readings and age
+    kinds: dict[str, kinds.Kinds]
+    # The members of a blend ask for the same rows one after another.
+    _latest: WeakKeyDictionary[History, tuple[np.ndarray, dict[str, Columns]]] = field(
+        default_factory=WeakKeyDictionary
+    )
 
     @property
     def labels(self) -> dict[str, str]:
@@ -36,38 +53,74 @@ class Evidence:
             for name, label in self.given.optional.items()
             if name.startswith("last_")
         }
-        return self.given.labels | changes | trend.OTHERS | others | {"season": "Time of year of the last survey"}
+        return self.given.labels | changes | _OTHERS | others
 
-    def table(self, history: History, rows: np.ndarray) -> pd.DataFrame:
-        z = self.surveys.levelled(history)
+    def table(self, history: History, rows: np.ndarray, *, surroundings: bool) -> pd.DataFrame:
+        """Without `surroundings`, only the section's own readings and age."""
+        columns = self._once(self._own, history, rows)
+        return pd.DataFrame(columns | self._once(self._surroundings, history, rows) if surroundings else columns)
+
+    def working(self, table: pd.DataFrame) -> Columns:
+        columns = {str(name): column.to_numpy("float64") for name, column in table.items()}
+        last = to_working(self.indicator, columns["last"])
+        size = unit_size(self.indicator, last, self.pace.noise)
+        return {name: values / size if name in _CHANGES else values for name, values in columns.items()} | {
+            "last": last
+        }
+
+    def _once(
+        self, make: Callable[[History, np.ndarray, np.ndarray], Columns], history: History, rows: np.ndarray
+    ) -> Columns:
+        if history not in self._latest or not np.array_equal(self._latest[history][0], rows):
+            self._latest[history] = rows, {}
+        parts = self._latest[history][1]
+        if make.__name__ not in parts:
+            size = unit_size(self.indicator, history.z[rows], self.pace.noise)
+            columns = make(history, self.surveys.levelled(history), rows)
+            parts[make.__name__] = {name: each * size if name in _CHANGES else each for name, each in columns.items()}
+        return parts[make.__name__]
+
+    def _own(self, history: History, z: np.ndarray, rows: np.ndarray) -> Columns:
         columns = {"last": history.value[rows]} | trend.own_trend(history, z, rows, self.pace)
+        worn = np.flatnonzero(history.z > self.unworn + self.pace.noise / 4)
+        onset = np.append(worn, len(history))[np.searchsorted(worn, history.cycle_start[rows])]
+        columns["since_onset"] = history.t[rows] - history.t[np.minimum(onset, rows)]
         if "age" in self.given.optional:
             columns |= {"age": history.age[rows], "per_year": (history.z[rows] - self.unworn) / (history.age[rows] + 3)}
-        if self.surroundings:
-            columns |= self._surroundings(history, z, rows)
-        size = unit_size(self.indicator, history.z[rows], self.pace.noise)
-        return pd.DataFrame({name: values * size if name in _CHANGES else values for name, values in columns.items()})
-
-    def _surroundings(self, history: History, z: np.ndarray, rows: np.ndarray) -> dict[str, np.ndarray]:
-        columns = {name: column.to_numpy() for name, column in self.given.drivers(history, rows).items()}
-        before = history.cycle_start[rows] - 1
-        before = np.where(history.section[before] == history.section[rows], before, -1)
-        columns |= {"before_works": taken(z, before) - z[rows], "season": (history.t[rows] % 1).round(2)}
-        if "neighbours" in self.given.optional:
-            columns |= neighbours.neighbours_trend(history, z, rows, self.pace)
-        for name in self.given.optional:
-            if name.startswith("last_"):
-                columns[f"trend_{name}"] = _other_trend(history, rows, name.removeprefix("last_"))
         return columns
 
-    def working(self, table: pd.DataFrame) -> dict[str, np.ndarray]:
-        columns = dict(zip(table, table.to_numpy("float64").T, strict=True))
-        size = unit_size(self.indicator, to_working(self.indicator, columns["last"]), self.pace.noise)
-        return {name: values / size if name in _CHANGES else values for name, values in columns.items()}
+    def _surroundings(self, history: History, z: np.ndarray, rows: np.ndarray) -> Columns:
+        optional = self.given.optional
+        columns = {str(name): column.to_numpy() for name, column in self.given.drivers(history, rows).items()}
+        before = history.cycle_start[rows] - 1
+        before = np.where(history.section[before] == history.section[rows], before, -1)
+        columns |= {
+            "before_works": taken(z, before) - z[rows],
+            "rate_before_works": _slopes(history, z, before, self.pace),
+            "season": (history.t[rows] % 1).round(2),
+        }
+        if "age" in optional:
+            upkeep = history.last_works(("routine",))[rows]
+            columns["since_routine"] = history.t[rows] - np.where(upkeep < history.restored[rows], np.nan, upkeep)
+        if "neighbours" in optional:
+            columns |= neighbours.neighbours_trend(history, z, rows, self.pace)
+        for name, known in self.kinds.items():
+            columns |= {f"{name}_{what}": each for what, each in known.of(columns[name], history.quarter[rows]).items()}
+        for name in (name.removeprefix("last_") for name in optional if name.startswith("last_")):
+            other = history.others[name]
+            columns[f"trend_last_{name}"] = _slopes(other, other.value, history.other_rows(name, rows), Pace(0, 0, 0))
+        return columns
 
 
-def _other_trend(history: History, rows: np.ndarray, name: str) -> np.ndarray:
-    other, found = history.others[name], history.other_rows(name, rows)
+def evidence_of(history: History, given: Inputs, pace: Pace, surveys: Surveys) -> Evidence:
+    rows = np.arange(len(history))
+    codes = {name: given.column(history, rows, name) for name in kinds.LABELS if name in given.classes}
+    known = kinds.kinds_of(history, surveys.levelled(history), pace, codes)
+    return Evidence(history.indicator, given, pace, surveys, float(np.quantile(history.z, 0.05)), known)
+
+
+def _slopes(history: History, values: np.ndarray, rows: np.ndarray, pace: Pace) -> np.ndarray:
+    """NaN where a row is -1."""
     slopes = np.full(len(rows), np.nan)
-    slopes[found >= 0] = trend.recent_of(other, other.value, found[found >= 0]).slope(8, Pace(0, 0, 0))
+    slopes[rows >= 0] = trend.recent_of(history, values, rows[rows >= 0]).slope(8, pace)
     return slopes

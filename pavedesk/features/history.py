@@ -13,6 +13,7 @@ from pavedesk.features.scale import to_working
 
 # Two readings show deterioration only if they lie between these many years apart.
 SHORTEST_PAIR, LONGEST_PAIR = 0.4, 8.5
+_TRACE, _MANY = 0.005, 0.2  # of an indicator's range; of the readings
 
 
 def latest_before(sections: np.ndarray, times: np.ndarray, at_sections: np.ndarray, at: np.ndarray) -> np.ndarray:
@@ -61,8 +62,21 @@ class History:
         return calendar_years(self.date)
 
     @cached_property
+    def quarter(self) -> np.ndarray:
+        """Readings of one quarter of a year may inform each other. It is shorter than any pair, so no answer leaks."""
+        return np.asarray(4 * self.t, dtype=int)
+
+    @cached_property
     def z(self) -> np.ndarray:
         return to_working(self.indicator, self.value)
+
+    @cached_property
+    def leaps(self) -> bool:
+        """Whether this is a distress like cracking, which many sections lack altogether until it sets in."""
+        indicator = self.indicator
+        best = indicator.minimum if indicator.higher_is_worse else indicator.maximum
+        unworn = np.abs(self.value - best) <= _TRACE * (indicator.maximum - indicator.minimum)
+        return bool(indicator.scale != "log" and np.count_nonzero(unworn) > _MANY * len(self))
 
     @cached_property
     def _works_before(self) -> dict[str, np.ndarray]:

@@ -26,11 +26,20 @@ def offered(network: Network, name: str) -> dict[str, str]:
     if (network.sections["site"] != "").any() or (network.sections["route"] != "").any():
         found["neighbours"] = "Neighbouring sections' trends"
     labels = DRIVERS | LAYERS | _DESCRIPTIONS
+    own = [column for column in network.yearly if column not in YEARLY and column not in labels]
+    of_surveys = {column for column in own if not _tells_sections_apart(network.yearly, column)}
     for table, fixed in ((network.yearly, YEARLY), (network.sections, SECTIONS)):
         for column in table:
-            if (column not in fixed or column in labels) and _informative(table[column]):
+            if (column not in fixed or column in labels) and column not in of_surveys and _informative(table[column]):
                 found.setdefault(_input_name(column), labels.get(column, column))
     return found
+
+
+def _tells_sections_apart(yearly: pd.DataFrame, column: str) -> bool:
+    """A run number or an export date tells only surveys apart. It would teach which years were bad."""
+    known = yearly.loc[yearly[column].notna() & (yearly[column] != ""), ["year", column]]
+    varies = known[column] != known.groupby("year")[column].transform("first")
+    return bool(known.loc[varies, "year"].nunique() > known["year"].nunique() / 2)
 
 
 def _input_name(column: str) -> str:
@@ -78,12 +87,17 @@ class Inputs:
                 other = name.removeprefix("last_")
                 columns[name] = taken(history.others[other].value, history.other_rows(other, rows))
             elif name != "neighbours":
-                values = known_at(history, rows, name.removeprefix("attribute:"))
-                if name in self.classes:
-                    codes = pd.Index(self.classes[name]).get_indexer(values.astype("str"))
-                    values = pd.Series(np.where(codes < 0, np.nan, codes))
-                columns[name] = values.to_numpy("float64", na_value=np.nan)
+                columns[name] = self.column(history, rows, name)
         return pd.DataFrame(columns, index=range(len(rows)), dtype="float64")
+
+    def column(self, history: History, rows: np.ndarray, name: str) -> np.ndarray:
+        """An input that comes from the files' own columns."""
+        values = known_at(history, rows, name.removeprefix("attribute:"))
+        if name not in self.classes:
+            return np.asarray(values.to_numpy("float64", na_value=np.nan))
+        codes, texts = pd.factorize(values)
+        known = np.append(pd.Index(self.classes[name]).get_indexer(texts.astype("str")), -1)[codes]
+        return np.where(known < 0, np.nan, known)
 
     def table(self, history: History, rows: np.ndarray) -> pd.DataFrame:
         """The section's own readings up to each row, and the optional inputs, in stored units."""

@@ -72,6 +72,13 @@ def recent_of(history: History, z: np.ndarray, rows: np.ndarray) -> Recent:
     return Recent(t.astype("float32"), z.astype("float32"))
 
 
+def yearly_steps(history: History, z: np.ndarray, rows: np.ndarray, pace: Pace) -> np.ndarray:
+    """The change a year from the reading before, with wild ones cut back. NaN at a cycle's first."""
+    before = history.earlier(rows, 1)
+    step = (z[rows] - taken(z, before)) / np.maximum(history.t[rows] - history.t[before], 1)
+    return np.asarray(step.clip(-2 * pace.noise, 2 * pace.noise + pace.rate))
+
+
 # Name -> label. Those in CHANGES are differences or rates of the indicator, in its unit.
 CHANGES = {
     "level": "Smoothed condition against the last reading ({unit})",
@@ -82,6 +89,7 @@ CHANGES = {
     "longer_slope": "Trend of the last eight years ({unit} a year)",
     "speeding": "Speeding up of the trend ({unit} a year)",
     "last_step": "Change at the last survey ({unit})",
+    "to_mean": "Mean recent reading against the last ({unit})",
     "since_best": "Change since the best recent reading ({unit})",
     "to_worst": "Worst recent reading against the last ({unit})",
     "since_first": "Change since the first survey after works ({unit})",
@@ -110,6 +118,7 @@ def own_trend(history: History, z: np.ndarray, rows: np.ndarray, pace: Pace) -> 
         "longer_slope": longer,
         "speeding": latest - longer,
         "last_step": -recent.z[1],
+        "to_mean": np.nanmean(recent.z, axis=0),
         "since_best": -np.fmin.reduce(recent.z),
         "to_worst": np.fmax.reduce(recent.z),
         "since_first": z[rows] - z[first],

@@ -11,11 +11,12 @@ import numpy as np
 import pandas as pd
 
 from pavedesk.domain.errors import Refusal
-from pavedesk.domain.forecast import LEVELS
+from pavedesk.domain.forecast import LEVELS, as_read, rounded, steps_at
 from pavedesk.domain.network import Network
 from pavedesk.domain.progress import SILENT, Part, Progress, share
 from pavedesk.features.history import History, history_of, latest_before
 from pavedesk.features.inferred_works import with_inferred_works
+from pavedesk.features.precision import step_of
 from pavedesk.features.scale import from_working, to_working
 from pavedesk.forecasting.bands import Bands, calibrated
 from pavedesk.forecasting.blend import blended, learned_weights
@@ -26,6 +27,7 @@ from pavedesk.forecasting.sampling import sample_of
 from pavedesk.models.protocol import Past
 
 QUANTILES = [f"p{round(100 * level)}" for level in LEVELS]
+UNROUNDED = [f"unrounded {name}" for name in QUANTILES]
 HORIZON = 5
 _STALEST = 3  # years between a section's last reading and a cutoff, beyond which it is not scored
 _CUTOFF_SHARES = (0.45, 0.6, 0.75, 0.9)  # of the readings that lie before each cutoff
@@ -77,7 +79,7 @@ class Trial:
 
 
 def run_trials(
-    network: Network, name: str, recipe: Recipe, models: Sequence[str], cutoffs: Sequence[int], progress: Progress
+    network: Network, name: str, recipe: Recipe, rivals: Sequence[str], cutoffs: Sequence[int], progress: Progress
 ) -> list[Trial]:
     trials = []
     for index, cutoff in enumerate(cutoffs):
@@ -85,7 +87,7 @@ def run_trials(
         part.report(0, f"Testing {network.indicators[name].label} forecasts from the end of {cutoff}")
         history = history_of(with_inferred_works(network.until(cutoff)), name)
         past = Past(history, recipe.left_out, seed=recipe.seed, cutoff=cutoff)
-        members = fit_members(past, recipe, models, Part(part, 0.1, 0.9))
+        members = fit_members(past, recipe, [*members_of(recipe, history), *rivals], Part(part, 0.1, 0.9))
         curves = {}
         for model in members.fitted:
             part.report(0.9)
@@ -128,7 +130,7 @@ def scored_cases(trials: Sequence[Trial], history: History, recipe: Recipe, prog
     indicator, tables = history.indicator, []
     for index, trial in enumerate(trials):
         progress.report(index / len(trials))
-        defaults = {name: weight for name, weight in members_of(recipe).items() if name in trial.curves}
+        defaults = {name: weight for name, weight in members_of(recipe, trial.history).items() if name in trial.curves}
         cases = trial.cases(history)
         if not defaults or cases.empty:
             continue
@@ -137,7 +139,10 @@ def scored_cases(trials: Sequence[Trial], history: History, recipe: Recipe, prog
         grid = bands.quantiles(bands.stretched(blended(trial.curves, weights), last))
         quantiles = from_working(indicator, _along(grid, cases))[:: indicator.sign]
         medians = {name: from_working(indicator, _along(c.median, cases)) for name, c in trial.curves.items()}
-        tables.append(cases.assign(**dict(zip(QUANTILES, quantiles, strict=True)), **medians))
+        step = steps_at(cases["last"].to_numpy(), step_of(trial.history))
+        shown = dict(zip(QUANTILES, as_read(quantiles, step), strict=True))
+        shown |= {name: rounded(median, step) for name, median in medians.items()}
+        tables.append(cases.assign(step=step, **shown, **dict(zip(UNROUNDED, quantiles, strict=True))))
     return pd.concat(tables, ignore_index=True) if tables else pd.DataFrame()
 
 
@@ -151,7 +156,7 @@ def backtest(
     sample = network.subset(positions)
     history = history_of(sample, name)
     cutoffs = cutoffs_of(history) if cutoffs is None else cutoffs
-    trials = run_trials(sample, name, recipe, list(members_of(recipe)), cutoffs, Part(progress, 0, 0.95))
+    trials = run_trials(sample, name, recipe, (), cutoffs, Part(progress, 0, 0.95))
     if trials and not any(trial.curves for trial in trials):
         raise Refusal(trials[-1].refused[recipe.model])
     columns = ["section", "cutoff", "year", "horizon", "last", "measured", *QUANTILES]

@@ -15,7 +15,7 @@ from pavedesk.forecasting.blend import years_of_evidence
 from pavedesk.forecasting.curves import KNOTS, Curves, never_better
 
 # How far each level lies from the median, against the 80% band's edge. Survey errors have long tails.
-_USUAL_SHAPE = (2.8, 1.45, 1.0, 0.48, 0.0, 0.48, 1.0, 1.45, 2.8)
+_USUAL_SHAPE = (2.7, 1.42, 1.0, 0.44, 0.0, 0.44, 1.0, 1.42, 2.7)
 _HORIZONS = np.array((1.0, 2.5, 5.0))
 # A band that backtests narrowed goes back to its full width in the years that they cannot reach.
 _UNTESTED = np.interp(KNOTS, (8, 20), (0, 1)).astype("float32")[:, None]

@@ -7,10 +7,13 @@ import numpy as np
 from pavedesk.domain.indicators import Indicator
 from pavedesk.features.scale import from_working
 from pavedesk.forecasting.curves import Curves
+from pavedesk.models.registry import SIMPLE
 
 FEWEST_CASES = 30  # that a backtest needs to say anything
 _STEPS = 20
-_LUCK = 0.03  # of the error: what choosing shares gains on one survey year, where none is truly better
+# Of the error: what choosing shares seems to gain on one survey year where none is truly better. It is high because a
+# backtest's trees have less to learn from than the final ones, which flatters the simple methods.
+_LUCK = 0.06
 _FULL_YEAR = 100  # cases that make a whole survey year of testing
 _LEAST_SHARE = 0.03
 
@@ -19,11 +22,13 @@ def blended(curves: Mapping[str, Curves], weights: Mapping[str, float]) -> Curve
     if len(weights) == 1:
         return curves[next(iter(weights))]
     banded = default_weights({name: weight * curves[name].own_band for name, weight in weights.items()})
-    median, below, above = (
+    median, middle, below, above = (
         np.asarray(sum(np.float32(share) * getattr(curves[name], part) for name, share in shares.items()))
-        for part, shares in (("median", weights), ("below", banded), ("above", banded))
+        for part, shares in (("median", weights), ("median", banded), ("below", banded), ("above", banded))
     )
-    return Curves(median, below, above)
+    # A member with no band of its own moves the median within the band, and drags the band only when near its edge.
+    moved = (median - middle).clip(-below / 2, above / 2)
+    return Curves(median, below + moved, above - moved)
 
 
 def default_weights(defaults: Mapping[str, float]) -> dict[str, float]:
@@ -53,19 +58,33 @@ def learned_weights(
     indicator: Indicator,
 ) -> dict[str, float]:
     """Greedy selection with replacement (Caruana and others, 2004), drawn towards the default shares."""
-    usual = default_weights(defaults)
     if len(defaults) == 1 or len(measured) < FEWEST_CASES:
-        return usual
+        return default_weights(defaults)
+
+    def misses(guess: np.ndarray) -> np.ndarray:
+        return np.asarray(np.abs(from_working(indicator, guess) - measured))
+
+    # A simple method that did worse than no forecast at all is following noise.
+    bar = misses(medians["last-value"]).mean() if "last-value" in medians else np.inf
+    noisy = [name for name in SIMPLE if name in defaults and misses(medians[name]).mean() > bar]
+    kept = {name: share for name, share in defaults.items() if name not in noisy}
+    usual = default_weights(kept)
+    start = np.asarray(sum(share * medians[name] for name, share in usual.items()))
+    # Large misses misdirect the most money, so squared misses count as much in all as plain ones.
+    square = misses(start).mean() / max((misses(start) ** 2).mean(), 1e-12)
+
+    def loss(guess: np.ndarray) -> np.ndarray:
+        miss = misses(guess)
+        return np.asarray(miss + square * miss**2)
+
     names = list(defaults)
     guesses = np.stack([medians[name] for name in names])
     counts, total = np.zeros(len(names)), np.zeros(len(measured))
     for step in range(1, _STEPS + 1):
-        best = int(np.abs(from_working(indicator, (total + guesses) / step) - measured).mean(axis=1).argmin())
+        best = int(loss((total + guesses) / step).mean(axis=1).argmin())
         counts[best] += 1
         total += guesses[best]
-    start = np.asarray(sum(share * medians[name] for name, share in usual.items()))
-    before, after = (np.abs(from_working(indicator, guess) - measured) for guess in (start, total / _STEPS))
-    own = _trust(before, after, year)
+    own = _trust(loss(start), loss(total / _STEPS), year)
     shares = {n: own * count / _STEPS + (1 - own) * usual.get(n, 0) for n, count in zip(names, counts, strict=True)}
     largest_first = sorted(shares, key=lambda name: -shares[name])
     return default_weights({name: float(shares[name]) for name in largest_first if shares[name] >= _LEAST_SHARE})

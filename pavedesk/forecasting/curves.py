@@ -14,6 +14,7 @@ KNOTS = np.array((0, 1, 2, 3, 4, 5, 6, 8, 10, 15, 20, 30, 60, 100), dtype="float
 _STRAIGHT_FROM = 10.0  # growth that compounds would explode, so from here it goes on straight in stored units
 # No model is surer than this share of the network's usual spread, least of all far beyond what it has seen.
 _NARROWEST = np.interp(KNOTS, (5, 15), (0.1, 0.6))[:, None]
+_HELD = 0.4  # the least that is left of a band's upper half
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,10 +69,10 @@ def curves_of(
         return Curves(median, spread, spread)
     # Beyond its horizons a model's band widens as the network's does.
     wider = (widening(KNOTS) / widening(KNOTS.clip(given[0], given[-1])))[:, None]
-    below, above = (
-        np.maximum(_on_knots(given, side) * wider, _NARROWEST * usual).astype("float32")
-        for side in (prediction.median - prediction.low, prediction.high - prediction.median)
-    )
+    # A median that was held up at the last reading does not take the band with it.
+    held = np.maximum(prediction.median, last)
+    sides = held - prediction.low, np.maximum(prediction.high - held, _HELD * (prediction.high - prediction.median))
+    below, above = (np.maximum(_on_knots(given, side) * wider, _NARROWEST * usual).astype("float32") for side in sides)
     return Curves(median, below, above, own_band=True)
 
 

@@ -11,6 +11,7 @@ from pavedesk.domain.indicators import Indicator
 from pavedesk.domain.network import Network
 from pavedesk.domain.progress import SILENT, Part, Progress
 from pavedesk.features.history import History, history_of, latest_before
+from pavedesk.features.precision import step_of
 from pavedesk.features.renewal import Renewal, restarted
 from pavedesk.features.scale import from_working, to_working
 from pavedesk.forecasting.bands import Bands
@@ -105,7 +106,7 @@ class Forecaster:
         return pd.concat(frames) if frames else pd.DataFrame(columns=list(self.labels), dtype="float64")
 
     def median(self, inputs: pd.DataFrame, year: int) -> np.ndarray:
-        """The median that is shown for `year`, in stored units, for any lines like those of `inputs`."""
+        """The unrounded median for `year`, in stored units, for any lines like those of `inputs`."""
         curve, ahead = self._curves(inputs).median, inputs["ahead"].to_numpy()
         shares = {held: np.interp(year, self.years, np.equal(self.years, held)) for held in self.years}
         parts = [w * from_working(self.indicator, at(curve, ahead + held - year)) for held, w in shares.items() if w]
@@ -123,7 +124,7 @@ class Forecaster:
                 table = self._fill(grid[:, :, done : done + len(history.last_rows)], history, part)
                 starts.append(table.assign(section=table["section"] + offset))
                 done += len(table)
-        return Forecast(self.indicator, pd.concat(starts), self.years, grid)
+        return Forecast(self.indicator, pd.concat(starts), self.years, grid, step_of(self.members.past.history))
 
     def _fill(self, grid: np.ndarray, history: History, progress: Progress) -> pd.DataFrame:
         """Write one stretch's quantiles into `grid`, and give its starts."""

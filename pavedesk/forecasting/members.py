@@ -12,14 +12,14 @@ from pavedesk.features.history import History
 from pavedesk.features.scale import to_working
 from pavedesk.forecasting.curves import Curves, curves_of
 from pavedesk.forecasting.results import Recipe
-from pavedesk.models.auto import MEMBERS
+from pavedesk.models import auto
 from pavedesk.models.protocol import Fitted, Past, Setting
 from pavedesk.models.registry import SIMPLE, entry
 
 
-def members_of(recipe: Recipe) -> Mapping[str, float]:
+def members_of(recipe: Recipe, history: History) -> Mapping[str, float]:
     """The models that a recipe blends, with their default shares."""
-    return MEMBERS if recipe.model == "auto" else {entry(recipe.model).name: 1.0}
+    return auto.members(history) if recipe.model == "auto" else {entry(recipe.model).name: 1.0}
 
 
 def settings_of(model: str, given: Mapping[str, Setting]) -> dict[str, Setting]:

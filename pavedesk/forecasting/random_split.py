@@ -42,7 +42,7 @@ def interpolated(network: Network, name: str, recipe: Recipe, cases: pd.DataFram
     scored = np.isin(section * 4096 + cases["year"].to_numpy(), hidden)
     scored &= history.t[start] == whole.t[latest_before(whole.section, whole.year, section, cutoff)]
     medians = np.full(len(cases), np.nan)
-    if len(members_of(recipe)) > 1:
+    if len(members_of(recipe, history)) > 1:
         forecaster = refit(thinned, name, recipe, progress)
         members, weights = forecaster.members, forecaster.weights
     else:

@@ -5,9 +5,9 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 
-from pavedesk.domain.forecast import chance_worse
+from pavedesk.domain.forecast import chance_worse, turning_point
 from pavedesk.domain.indicators import Indicator
-from pavedesk.forecasting.backtest import QUANTILES
+from pavedesk.forecasting.backtest import UNROUNDED
 from pavedesk.forecasting.resampling import resampled
 from pavedesk.forecasting.results import Scorecard
 from pavedesk.models.registry import MODELS, SIMPLE
@@ -58,14 +58,13 @@ def _bands(held: pd.Series, cases: pd.DataFrame, indicator: Indicator) -> pd.Dat
 
 def _reliability(cases: pd.DataFrame, indicator: Indicator) -> pd.DataFrame:
     """Pooled over trial limits across the network's own readings, so that editing a limit leaves it true."""
-    sign, quantiles, tables = indicator.sign, cases[QUANTILES].to_numpy().T, []
+    sign, quantiles, tables = indicator.sign, cases[UNROUNDED].to_numpy().T, []
     wear = sign * cases["last"]
     # Nobody sets a limit at the best reading, which for cracking is that of half the network.
     worn = wear[wear > wear.min()] if wear.nunique() > 1 else wear
     for limit in np.unique(sign * np.quantile(worn, (0.5, 0.7, 0.85, 0.95))):
-        table = pd.DataFrame(
-            {"stated": chance_worse(quantiles, limit, indicator), "observed": sign * (cases["measured"] - limit) > 0}
-        )
+        stated = chance_worse(quantiles, turning_point(limit, cases["step"].to_numpy(), sign), indicator)
+        table = pd.DataFrame({"stated": stated, "observed": sign * (cases["measured"] - limit) > 0})
         tables.append(table[sign * (cases["last"] - limit) <= 0])
     pooled = pd.concat(tables, ignore_index=True)
     bins = pooled.groupby((pooled["stated"] * 10).clip(upper=9).astype(int))

@@ -50,12 +50,12 @@ def _fit(network: Network, indicator_name: str, recipe: Recipe, progress: Progre
     sample = network.subset(positions)
     past = Past(history_of(sample, indicator.name), recipe.left_out, seed=recipe.seed)
     # The final fit comes first, so that a model that does not apply says so at once.
-    members = fit_members(past, recipe, members_of(recipe), Part(progress, 0, 0.25))
+    defaults = members_of(recipe, past.history)
+    members = fit_members(past, recipe, defaults, Part(progress, 0, 0.25))
     if not members.fitted:
         raise Refusal(members.refused[recipe.model])
-    models = list(dict.fromkeys([*members.fitted, *SIMPLE]))
-    trials = run_trials(sample, indicator.name, recipe, models, cutoffs_of(past.history), Part(progress, 0.25, 1))
-    weights, bands = tuned(trials, past.history, {name: members_of(recipe)[name] for name in members.fitted})
+    trials = run_trials(sample, indicator.name, recipe, SIMPLE, cutoffs_of(past.history), Part(progress, 0.25, 1))
+    weights, bands = tuned(trials, past.history, {name: defaults[name] for name in members.fitted})
     renewal = renewal_of(past.history, past.pace)
     share = prior_share(past.history) if recipe.prior and recipe.model == "auto" else 0.0
     prior = prior_for(indicator) if share else None

@@ -17,6 +17,7 @@ import pandas as pd
 from pavedesk.domain.errors import Refusal
 from pavedesk.domain.indicators import Indicator
 from pavedesk.domain.network import Network
+from pavedesk.features.evidence import Evidence, evidence_of
 from pavedesk.features.history import History
 from pavedesk.features.inputs import Inputs, inputs_for
 from pavedesk.features.pace import Pace, pace_of
@@ -67,6 +68,10 @@ class Past:
     @cached_property
     def surveys(self) -> Surveys:
         return surveys_of(self.history, self._raw_pace)
+
+    @cached_property
+    def evidence(self) -> Evidence:
+        return evidence_of(self.history, self.inputs, self.pace, self.surveys)
 
     @property
     def horizons(self) -> tuple[float, ...]:

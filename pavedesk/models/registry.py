@@ -34,6 +34,7 @@ _ENTRIES = (
     Entry("family-curve", "Family curve", "Each section follows its pavement type's curve of condition against age."),
     Entry("quantile-boosting", "Boosted trees", "Learns each section's change from its trend, neighbours and drivers."),
     Entry("history-boosting", "Boosted trees on history", "Learns each section's change from its readings and age."),
+    Entry("jump-boosting", "Boosted trees for jumps", "Learns the average change, so that rare large jumps count."),
     Entry("svr", "Support vector regression", "Fits a smooth surface through similar sections' histories."),
     Entry("ann", "Neural network", "A small neural network learns from condition, age, traffic and climate."),
     Entry("random-forest", "Random forest", "Averages many decision trees, each grown on part of the records."),

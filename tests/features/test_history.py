@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 
 from pavedesk.features.history import history_of
 from pavedesk.features.inputs import inputs_for
@@ -33,7 +34,9 @@ def test_a_sample_of_pairs_holds_only_true_ones():
 
 def test_inputs_are_those_known_in_the_readings_year():
     yearly = {"section_id": "a", "year": [2011, 2012, 2013], "aadt": [100, np.nan, 300], "last": ["x", "y", ""]}
-    network = rut_network([3, 4, 5, 6], yearly=yearly)
+    other = {"section_id": "b", "year": [2011, 2012], "last": ["y", "x"]}
+    readings = [("a", f"{2010 + at}-07-01", "rut", 3.0 + at) for at in range(4)] + [("b", "2010-07-01", "rut", 1.0)]
+    network = network_of(readings, yearly=pd.concat([pd.DataFrame(yearly), pd.DataFrame(other)]))
     given = inputs_for(network, "rut")
     table = given.table(history_of(network, "rut"), np.arange(4))
     np.testing.assert_array_equal(table["aadt"], [np.nan, 100, 100, 300])

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from pavedesk.features.history import history_of
+from pavedesk.features.kinds import kinds_of
 from pavedesk.features.neighbours import neighbours_trend
 from pavedesk.features.pace import Pace, pace_of
 from pavedesk.features.surveys import surveys_of
@@ -37,6 +38,28 @@ def test_neighbours_are_those_of_the_same_route():
     found = neighbours_trend(history, history.z, history.last_rows, PACE)
     assert found["beside_step"] == pytest.approx([2, 2, 4], rel=0.01)
     assert found["beside_reading"] == pytest.approx([6, -6, 0])
+
+
+def test_a_neighbour_in_like_condition_counts_for_more():
+    sections = {"section_id": list("abc"), "route": "R1"}
+
+    def rate_beside(other):
+        history = pci_history({"a": other, "b": [91, 90, 89], "c": [91, 90, 89]}, sections=sections)
+        return neighbours_trend(history, history.z, history.last_rows, PACE)["alike_rate"][1]
+
+    assert rate_beside([97, 93, 89]) > 1.15
+    assert rate_beside([57, 53, 49]) == pytest.approx(1, abs=0.001)
+
+
+def test_a_district_is_judged_by_its_surveys_so_far():
+    history = pci_history({**{f"a{n}": [90, 89, 85] for n in range(20)}, "b": [90, 89, 88]})
+    codes = np.where(history.section < 20, 0.0, np.nan)
+    kinds = kinds_of(history, history.z, PACE, {"district": codes})["district"]
+    found = kinds.of(codes[:3], history.quarter[:3])
+    # Twenty steps of 1 and twenty of 4, beside the network's twenty of 1.
+    assert found["rate"] == pytest.approx([1, 1, 2], abs=0.01)
+    assert found["level"][2] < -1 < found["level"][1]
+    assert kinds.of(np.array([np.nan, 7]), history.quarter[[2, 2]])["rate"] == pytest.approx([1, 1], abs=0.01)
 
 
 def test_a_survey_that_read_high_everywhere_is_levelled():

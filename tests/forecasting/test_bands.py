@@ -4,9 +4,11 @@ import pytest
 
 from pavedesk.domain.forecast import LEVELS
 from pavedesk.domain.indicators import PCI
+from pavedesk.features.pace import Pace
 from pavedesk.forecasting.bands import Bands, calibrated
-from pavedesk.forecasting.blend import learned_weights
-from pavedesk.forecasting.curves import KNOTS, Curves, at
+from pavedesk.forecasting.blend import blended, learned_weights
+from pavedesk.forecasting.curves import KNOTS, Curves, at, curves_of
+from pavedesk.models.protocol import Prediction
 
 COUNT = 20_000
 
@@ -51,6 +53,30 @@ def weights_where_b_is_off_by(offsets):
 
 def test_a_member_that_wins_every_year_takes_over():
     assert weights_where_b_is_off_by([0, 0, 0, 0])["b"] == pytest.approx(1, abs=0.02)
+
+
+@pytest.mark.parametrize(("noise", "kept"), [(1, True), (9, False)])
+def test_a_simple_method_that_loses_to_the_last_value_loses_its_share(noise, kept):
+    rng = np.random.default_rng(0)
+    truth, year = rng.uniform(40, 60, 200), np.zeros(200)
+    spreads = {"trees": 0.5, "last-value": 4, "straight-line": noise}
+    guesses = {name: -truth + rng.normal(0, spread, 200) for name, spread in spreads.items()}
+    weights = learned_weights({"trees": 0.8, "last-value": 0.0, "straight-line": 0.2}, guesses, truth, year, PCI)
+    assert ("straight-line" in weights) == kept
+
+
+def test_a_member_without_a_band_moves_the_median_and_leaves_the_edges():
+    ones = np.ones((len(KNOTS), 2), dtype="float32")
+    curves = {"banded": Curves(0 * ones, ones, ones, own_band=True), "bare": Curves(ones * [0.4, 4], ones, ones)}
+    both = blended(curves, {"banded": 0.5, "bare": 0.5})
+    near, far = np.array([both.median - both.below, both.median, both.median + both.above])[:, 0].T
+    assert near == pytest.approx([-1, 0.2, 1]) and far == pytest.approx([0.5, 2, 2.5])
+
+
+def test_a_median_held_at_the_last_reading_leaves_the_edges():
+    falling = Prediction(*np.array([-1.0, -3.0, 2.0]).reshape(3, 1, 1) - 50)
+    curves = curves_of(falling, (1.0,), np.array([-50.0]), PCI, Pace(0.0, 1.0, 5.0))
+    assert (curves.median[1], curves.below[1], curves.above[1]) == pytest.approx((-50, 3, 2))
 
 
 def test_a_member_that_wins_by_lucky_years_gains_little():

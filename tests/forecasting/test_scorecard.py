@@ -5,7 +5,7 @@ from scipy.stats import norm
 
 from pavedesk.domain.forecast import LEVELS
 from pavedesk.domain.indicators import RUT
-from pavedesk.forecasting.backtest import QUANTILES
+from pavedesk.forecasting.backtest import QUANTILES, UNROUNDED
 from pavedesk.forecasting.scorecard import scorecard_of
 
 COUNT = 4000
@@ -18,6 +18,7 @@ def card_of(bias=0.0, rival_bias=0.0, claimed=1.0):
     cases = pd.DataFrame({"section": index, "cutoff": 2010, "horizon": index % 4 + 1, "last": last})
     quantiles = {name: last + 1 + bias + claimed * norm.ppf(at) for name, at in zip(QUANTILES, LEVELS, strict=True)}
     cases = cases.assign(year=2010 + cases["horizon"], measured=last + 1 + rng.normal(0, 1, COUNT), **quantiles)
+    cases = cases.assign(step=0.0, **dict(zip(UNROUNDED, quantiles.values(), strict=True)))
     return scorecard_of(cases.assign(**{"steady-growth": last + 1 + rival_bias}), index // 20, "auto", RUT, {})
 
 

@@ -165,3 +165,25 @@ def test_progress_rises_and_cancel_is_heard():
     with pytest.raises(Cancelled):
         train(NETWORK, "iri", Recipe(), watcher)
     assert len(watcher.seen) > 20 and (np.diff(watcher.seen) > -1e-9).all()
+
+
+def test_a_column_that_only_names_the_survey_is_no_input():
+    yearly = NETWORK.yearly
+    network = replace(NETWORK, yearly=yearly.assign(run=yearly["year"] * 7.0, crew=yearly["year"].astype(str) + "A"))
+    network = replace(network, yearly=network.yearly.assign(ravelling=yearly["section"] % 4 * 1.0))
+    assert [name for name in inputs(network, "iri") if name.startswith("attribute:")] == ["attribute:ravelling"]
+
+
+def test_cracking_that_leaps_is_forecast_above_its_median():
+    """Each year one section in ten that has no cracks leaps to 20%, so the median for three years on is still 0."""
+    onset = np.random.default_rng(0).geometric(0.1, 300)
+    rows = [(f"S{n}", f"{2010 + at}-07-01", "cracking", 20.0 * (at >= onset[n])) for n in range(300) for at in range(7)]
+    network = network_of(rows)
+    median, average = (
+        train(network, "cracking", Recipe(model)).forecast.median(2019)
+        for model in ("history-boosting", "jump-boosting")
+    )
+    sound = network.readings.groupby("section")["value"].max().to_numpy() == 0
+    assert median[sound].mean() < 1 < average[sound].mean() < 20 * (1 - 0.9**3)
+    assert "jump-boosting" in train(network, "cracking", Recipe()).scorecard.weights
+    assert "jump-boosting" not in trained("iri").scorecard.weights

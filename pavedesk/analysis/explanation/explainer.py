@@ -39,7 +39,7 @@ _USUAL_AHEAD = 5.0
 
 @dataclass(frozen=True, eq=False)
 class Waterfall:
-    """In stored units: last + works + typical + the sum of `effects` is the `forecast`."""
+    """In stored units: last + works + typical + the sum of `effects` + rounding is the `forecast`."""
 
     indicator: Indicator
     section_id: str
@@ -53,6 +53,7 @@ class Waterfall:
     factors: tuple[Factor, ...]  # those with an effect, the largest first
     values: np.ndarray
     effects: np.ndarray
+    rounding: float  # to a value that the surveys can read
     forecast: float
     sequence_length: int | None  # of an LSTM: how many surveys it read
 
@@ -67,6 +68,8 @@ class Waterfall:
             rows.append(("factor", factor.name, factor.text(value, system), effect))
         if named < len(self.factors):
             rows.append(("factor", f"{len(self.factors) - named} other factors", "", self.effects[named:].sum()))
+        if self.rounding:
+            rows.append(("rounding", "Rounded as surveys are", "", self.rounding))
         table = pd.DataFrame(rows, columns=["kind", "step", "value", "effect"])
         table["total"] = table["effect"].cumsum()
         table.loc[0, "effect"] = np.nan
@@ -130,8 +133,11 @@ class Explainer:
             self.forecast.starts.iloc[row],
         )
         (typical,), (effects,) = self._effects(line, self._typical)
-        shown, last = float(self.forecast.quantiles(self.year, np.array([row]))[P50, 0]), float(line["last"].iat[0])
-        if not np.isclose(last + typical + effects.sum(), shown, rtol=1e-4, atol=1e-4):
+        last, rows = float(line["last"].iat[0]), np.array([row])
+        shown, exact = (
+            float(read(self.year, rows)[P50, 0]) for read in (self.forecast.quantiles, self.forecast.unrounded)
+        )
+        if not np.isclose(last + typical + effects.sum(), exact, rtol=1e-4, atol=1e-4):
             raise Refusal(
                 "This forecast was made by another version of PaveDesk or on another kind of computer, and cannot "
                 "be repeated exactly here. Press 'Forecast' in the window, or run `pavedesk train`."
@@ -152,6 +158,7 @@ class Explainer:
             factors=tuple(self.factors[place] for place in order),
             values=self._values(line)[0, order],
             effects=effects[order],
+            rounding=shown - exact,
             forecast=shown,
             sequence_length=int(line["sequence_length"].iat[0]) if "sequence_length" in line else None,
         )

@@ -24,10 +24,12 @@ _FAMILIES = {
         "since_first",
         "since_best",
     ),
-    "Trend line against the last reading": ("level", "slow_level", "on_line", "last_step", "to_worst"),
+    "Trend line against the last reading": ("level", "slow_level", "on_line", "last_step", "to_worst", "to_mean"),
     "Neighbours' trend": tuple(
-        f"{reach}_{what}" for what in ("rate", "step", "level") for reach in ("around", "beside")
+        f"{reach}_{what}" for what in ("rate", "step", "level") for reach in ("around", "beside", "alike")
     ),
+    "Its district's trend": ("district_rate", "district_level"),
+    "Its pavement type's trend": ("pavement_type_rate", "pavement_type_level"),
     "Neighbours' readings against its own": ("around_reading", "beside_reading"),
     "Years surveyed since works": ("span", "doubt", "gap"),
 }

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -35,6 +36,16 @@ class Rated:
     response: Response
     edges: np.ndarray  # [edge of good or limit, row of the forecast] on the working scale
 
+    @cached_property
+    def read_edges(self) -> np.ndarray:
+        """Where an unrounded value stops reading as good, and begins to read as poor."""
+        forecast, indicator = self.forecast, self.forecast.indicator
+        if not forecast.step:
+            return self.edges
+        # Back from the working scale, a limit is off its whole number by a rounding error.
+        good, limit = from_working(indicator, self.edges.astype(float)).round(4)
+        return to_working(indicator, np.stack([forecast.within(good), forecast.past(limit)]))
+
     @property
     def scale(self) -> Scale:
         return Scale.of(self.response.new, *self.edges)
@@ -54,7 +65,7 @@ def rated_forecasts(
 
 def untreated(forecast: Forecast, rows: np.ndarray | slice, year: int) -> np.ndarray:
     """[level, row] on the working scale, rising along levels. Past its last year, a forecast is held."""
-    quantiles = forecast.quantiles(min(year, forecast.years[-1]), rows)
+    quantiles = forecast.unrounded(min(year, forecast.years[-1]), rows)
     return to_working(forecast.indicator, quantiles)[:: forecast.indicator.sign]
 
 
@@ -108,7 +119,7 @@ def network_condition(
         scores, goods, poors = np.full((3, len(years), len(rated), len(length)), np.nan, dtype="float32")
         for place, (each, scale) in enumerate(zip(rated, scales, strict=True)):
             rows = slice(*np.searchsorted(each.forecast.sections, (start, start + len(length))))
-            at, (good, limit) = each.forecast.sections[rows] - start, each.edges[:, rows]
+            at, (good, limit) = each.forecast.sections[rows] - start, each.read_edges[:, rows]
             for number, z in enumerate(treated(each.forecast, each.response, own, rows, years)):
                 scores[number, place, at] = scale[rows].expected(z[POINTS])
                 goods[number, place, at], poors[number, place, at] = 1 - chance_above(z, good), chance_above(z, limit)
