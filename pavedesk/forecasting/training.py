@@ -1,12 +1,15 @@
 """From a network and a recipe to a forecast, and to the scorecard that says how far to trust it."""
 
+from collections.abc import Mapping
 from dataclasses import replace
+from functools import partial
 
 import pandas as pd
 
+from pavedesk.domain.abreast import abreast
 from pavedesk.domain.errors import Refusal
 from pavedesk.domain.network import Network
-from pavedesk.domain.progress import SILENT, Part, Progress
+from pavedesk.domain.progress import SILENT, Part, Progress, share
 from pavedesk.features.history import history_of
 from pavedesk.features.inputs import offered
 from pavedesk.features.renewal import renewal_of
@@ -36,6 +39,16 @@ def train(network: Network, indicator_name: str, recipe: Recipe, progress: Progr
     return Trained(recipe, scorecard, forecaster.forecast(network, Part(progress, fitting, 1)))
 
 
+def train_each(network: Network, recipes: Mapping[str, Recipe], progress: Progress) -> dict[str, Trained]:
+    """By indicator. Only the automatic method shares the cores: others seed global state, or use a second process."""
+    parts = [partial(train, network, name, recipe) for name, recipe in recipes.items()]
+    if len(parts) > 1 and all(recipe.model == "auto" for recipe in recipes.values()):
+        trained = abreast(parts, progress)
+    else:
+        trained = [part(share(progress, index, len(parts))) for index, part in enumerate(parts)]
+    return dict(zip(recipes, trained, strict=True))
+
+
 def refit(network: Network, indicator_name: str, recipe: Recipe, progress: Progress = SILENT) -> Forecaster:
     """The very model behind `train`'s forecast, for explaining it."""
     return _fit(network, indicator_name, recipe, progress)[0]
@@ -57,10 +70,10 @@ def _fit(network: Network, indicator_name: str, recipe: Recipe, progress: Progre
     trials = run_trials(sample, indicator.name, recipe, SIMPLE, cutoffs_of(past.history), Part(progress, 0.25, 1))
     weights, bands = tuned(trials, past.history, {name: defaults[name] for name in members.fitted})
     renewal = renewal_of(past.history, past.pace)
-    share = prior_share(past.history) if recipe.prior and recipe.model == "auto" else 0.0
-    prior = prior_for(indicator) if share else None
+    borrowed = prior_share(past.history) if recipe.prior and recipe.model == "auto" else 0.0
+    prior = prior_for(indicator) if borrowed else None
     experience, years = experience_of(past, prior), forecast_years(network, indicator.name)
-    return Forecaster(members, weights, bands, renewal, experience, years, prior, share if prior else 0.0), trials
+    return Forecaster(members, weights, bands, renewal, experience, years, prior, borrowed if prior else 0.0), trials
 
 
 def _scorecard(forecaster: Forecaster, cases: pd.DataFrame, recipe: Recipe, sections: int) -> Scorecard:

@@ -36,6 +36,8 @@ def train_where_it_applies(
     network = draft.get(NETWORK)
     network.require_readings()
     _check_inputs(draft, list(network.measured), recipe)
+    if recipe.model == "auto":  # which applies to all
+        return _train(draft, dict.fromkeys(network.measured, recipe), progress)
     for number, name in enumerate(network.measured):
         try:
             draft = _train(draft, {name: recipe}, share(progress, number, len(network.measured)))
@@ -88,8 +90,7 @@ def bring_up_to_date(draft: Snapshot, progress: Progress = SILENT, *, untrained:
 def _train(draft: Snapshot, recipes: dict[str, Recipe], progress: Progress) -> Snapshot:
     network = draft.get(NETWORK)
     network.require_readings()
-    for number, (name, recipe) in enumerate(recipes.items()):
-        trained = training.train(network, name, recipe, share(progress, number, len(recipes)))
+    for name, trained in training.train_each(network, recipes, progress).items():
         draft = _keep_issued(draft, name).put(model_slot(name), trained, made_from=[NETWORK])
     return draft
 

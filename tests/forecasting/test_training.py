@@ -13,7 +13,7 @@ from pavedesk.domain.indicators import BUILT_IN, Indicator
 from pavedesk.domain.progress import Cancelled, Silent
 from pavedesk.forecasting.backtest import backtest
 from pavedesk.forecasting.results import Recipe
-from pavedesk.forecasting.training import inputs, refit, train
+from pavedesk.forecasting.training import inputs, refit, train, train_each
 from tests.forecasting.synthetic import wearing_network
 from tests.networks import network_of
 
@@ -187,3 +187,9 @@ def test_cracking_that_leaps_is_forecast_above_its_median():
     assert median[sound].mean() < 1 < average[sound].mean() < 20 * (1 - 0.9**3)
     assert "jump-boosting" in train(network, "cracking", Recipe()).scorecard.weights
     assert "jump-boosting" not in trained("iri").scorecard.weights
+
+
+def test_indicators_trained_together_are_as_if_trained_alone():
+    together = train_each(NETWORK, {"iri": Recipe(), "pci": Recipe()}, Silent())
+    for name, model in together.items():
+        np.testing.assert_array_equal(model.forecast.grid, trained(name).forecast.grid)
