@@ -4,10 +4,15 @@ Unicode true
 ManifestDPIAware true
 RequestExecutionLevel user
 SetCompressor /SOLID lzma
-SetCompressorDictSize 64
+; In MB. The two programs hold the same 68 MB of modules, and a window that spans one stores them once.
+SetCompressorDictSize 72
+; Or else a silent install would pass over a file that it cannot write, and report success.
+AllowSkipFiles off
 
 !include MUI2.nsh
 !include LogicLib.nsh
+!include WinVer.nsh
+!include x64.nsh
 
 !define UNINSTALL_KEY "Software\Microsoft\Windows\CurrentVersion\Uninstall\PaveDesk"
 !define WINDOW "$INSTDIR\pavedesk-window.exe"
@@ -26,15 +31,26 @@ InstallDirRegKey HKCU "${UNINSTALL_KEY}" "InstallLocation"
 !insertmacro MUI_UNPAGE_INSTFILES
 !insertmacro MUI_LANGUAGE English
 
+!macro Refuse REASON
+  MessageBox MB_OK|MB_ICONEXCLAMATION "${REASON}" /SD IDOK
+  SetErrorLevel 2
+  Quit
+!macroend
+
+Function .onInit
+  ${IfNot} ${AtLeastWin10}
+  ${OrIfNot} ${RunningX64}
+    !insertmacro Refuse "PaveDesk needs 64-bit Windows 10 or later."
+  ${EndIf}
+FunctionEnd
+
 ; Windows will not open a running program for writing. Stopping here leaves the installed version whole.
 !macro RefuseIfRunning PROGRAM
   ${If} ${FileExists} "$INSTDIR\${PROGRAM}"
     ClearErrors
     FileOpen $0 "$INSTDIR\${PROGRAM}" a
     ${If} ${Errors}
-      MessageBox MB_OK|MB_ICONEXCLAMATION "PaveDesk is running. Close it, and try again." /SD IDOK
-      SetErrorLevel 2
-      Quit
+      !insertmacro Refuse "PaveDesk is running. Close it, and try again."
     ${EndIf}
     FileClose $0
   ${EndIf}

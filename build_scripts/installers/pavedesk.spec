@@ -1,4 +1,5 @@
 # PyInstaller's recipe for the folder build. build.py runs it.
+import os
 import sys
 from pathlib import Path
 
@@ -30,6 +31,8 @@ unused_files = (
     "opengl32sw",
     "torch/lib/libjitbackend_test",
     "torch/lib/libtorchbind_test",
+    # licences.py gathers these into one file. torch's lie so deep that they come near Windows' limit on a path.
+    ".dist-info/licenses/",
     # Qt's GTK theme, with what only it needs. Qt draws its own dialogs without it.
     "libqgtk3",
     "libgtk-3",
@@ -38,12 +41,25 @@ unused_files = (
     "libpango",
     "libatk",
     "libatspi",
+    # Part of Windows itself, which ignores a program's own copy.
+    "api-ms-win-",
+    "ucrtbase.dll",
 )
+# For linking against the libraries, not for running them.
+unused_suffixes = {".lib", ".h", ".pxd", ".pxi", ".pyx"}
+
+binaries = collect_dynamic_libs("lightgbm")
+if sys.platform == "win32":
+    system = Path(os.environ["SYSTEMROOT"], "System32")
+    # The analysis takes the first DLL of a name on PATH, where other programs keep an old C++ runtime or their own ICU.
+    os.environ["PATH"] = os.pathsep.join([sys.base_prefix, str(system)])
+    # LightGBM and torch expect these of the system. The machine that builds has them, and a new laptop does not.
+    binaries += [(str(system / name), ".") for name in ("msvcp140.dll", "vcomp140.dll")]
 
 analysis = Analysis(
     [str(here / "launcher.py")],
     pathex=[str(root)],
-    binaries=collect_dynamic_libs("lightgbm"),
+    binaries=binaries,
     datas=[(str(root / name), f"pavedesk/{name}") for name in ("resources", "docs")],
     hiddenimports=own_modules,
     excludes=unused_modules,
@@ -51,7 +67,10 @@ analysis = Analysis(
 
 
 def used(entries):
-    return [entry for entry in entries if not any(part in Path(entry[0]).as_posix() for part in unused_files)]
+    def needless(path):
+        return path.suffix in unused_suffixes or any(part in path.as_posix() for part in unused_files)
+
+    return [entry for entry in entries if not needless(Path(entry[0]))]
 
 
 archive = PYZ(analysis.pure)
