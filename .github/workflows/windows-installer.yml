@@ -53,4 +53,6 @@ jobs:
           if-no-files-found: error
           compression-level: 0
       - name: Projects and exports on Windows' file system
-        run: python build_scripts/dev.py test tests/storage tests/reports tests/workspace/test_project.py tests/workspace/test_mishaps.py
+        run: >
+          python build_scripts/dev.py test tests/domain tests/storage tests/reports
+          tests/workspace/test_project.py tests/workspace/test_mishaps.py
