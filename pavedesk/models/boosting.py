@@ -3,7 +3,10 @@
 Trees correct a plain course, in units of the network's usual spread, so that one set serves every horizon.
 """
 
+import os
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, Protocol
 
 import numpy as np
@@ -19,7 +22,11 @@ _MOST_PAIRS, _FEWEST_PAIRS = 20_000, 100  # backtests take half as many, which c
 _FORGETTING = 0.12  # a year
 _HEALING = 2.0  # half bands of survey noise
 _ROTE = 0.02  # a year ahead: how much wider a band must be on new surveys than on those it was learned from
-_SHARED = {"min_data_in_leaf": 40, "max_bin": 63, "force_col_wise": True, "num_threads": 1, "verbose": -1}
+# LightGBM has one count of threads for the whole process, and sizes its buffers by it. Two calls at once that name
+# different counts write past those buffers, so every call names this one.
+_THREADS = 1
+_LINES_AT_ONCE = 2000
+_SHARED = {"min_data_in_leaf": 40, "max_bin": 63, "force_col_wise": True, "num_threads": _THREADS, "verbose": -1}
 # Huber's loss with so small a threshold finds the median, at half the cost of the absolute loss.
 _MEDIAN = {"objective": "huber", "alpha": 0.02, "learning_rate": 3.0, "num_leaves": 20, "num_iterations": 60}
 _EDGE = {"objective": "quantile", "learning_rate": 0.15, "num_leaves": 8, "num_iterations": 45, "min_data_in_leaf": 100}
@@ -86,9 +93,7 @@ class Boosted:
         for ahead in np.array(self.horizons)[:, None]:
             table = _matrix(working, ahead)
             for goal, trees in self.trees:
-                # Lines are independent, so the number of threads changes nothing.
-                label = trees.predict(table, num_threads=0)
-                changes[goal.level].append(goal.change(self.evidence, working, ahead, label))
+                changes[goal.level].append(goal.change(self.evidence, working, ahead, _predicted(trees, table)))
         shape = len(self.horizons), -1, len(inputs)
         found = {level: working["last"] + np.reshape(each, shape).mean(axis=1) for level, each in changes.items()}
         median = found[0.5]
@@ -101,6 +106,13 @@ class Boosted:
             np.hypot(unseen * side.clip(min=0), shared) for side in (median - found[0.1], found[0.9] - median)
         )
         return Prediction(median, median - below, median + above)
+
+
+def _predicted(trees: Any, table: np.ndarray) -> np.ndarray:
+    """On every core. Lines are independent, so the split changes nothing."""
+    pieces = np.array_split(table, 1 + len(table) // _LINES_AT_ONCE)
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        return np.concatenate(list(pool.map(partial(trees.predict, num_threads=_THREADS), pieces)))
 
 
 def _matrix(working: Columns, ahead: np.ndarray) -> np.ndarray:

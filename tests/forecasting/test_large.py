@@ -1,11 +1,13 @@
 """Sampling and stretches, with their sizes turned down."""
 
+import lightgbm
 import numpy as np
 from threadpoolctl import threadpool_limits
 
 from pavedesk.forecasting import sampling
 from pavedesk.forecasting.results import Recipe
 from pavedesk.forecasting.training import refit, train
+from pavedesk.models import boosting
 from tests.forecasting.synthetic import wearing_network
 
 NETWORK = wearing_network(years=range(2015, 2019), works=[("S045", "2020-05-01", "major")])
@@ -31,8 +33,22 @@ def test_a_large_network_is_learned_from_runs_of_neighbours_and_forecast_whole(m
     assert any("200 sections" in note for note in result.scorecard.notes)
 
 
-def test_the_number_of_threads_changes_nothing():
+def test_the_number_of_threads_changes_nothing(monkeypatch):
     grids = [train(NETWORK, "iri", Recipe()).forecast.grid]
+    monkeypatch.setattr(boosting, "_LINES_AT_ONCE", 16)
     with threadpool_limits(3):
         grids.append(train(NETWORK, "iri", Recipe()).forecast.grid)
     np.testing.assert_array_equal(*grids)
+
+
+def test_lightgbm_is_never_given_two_counts_of_threads(monkeypatch):
+    """The count is the whole process's, so a second one can crash a training that runs beside it."""
+    counts, spell = set(), lightgbm.basic._param_dict_to_str
+
+    def watched(parameters):
+        counts.add(parameters.get("num_threads"))
+        return spell(parameters)
+
+    monkeypatch.setattr(lightgbm.basic, "_param_dict_to_str", watched)
+    train(NETWORK, "iri", Recipe("quantile-boosting"))
+    assert counts == {1}
