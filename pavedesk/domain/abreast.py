@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -11,6 +11,7 @@ from pavedesk.domain.progress import Cancelled, Progress, Silent
 T = TypeVar("T")
 
 _AT_ONCE = 2  # more would only wait for the interpreter, and take it from the window
+_GLANCE_S = 0.2
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,12 @@ def abreast(parts: Sequence[Callable[[Progress], T]], progress: Progress) -> lis
 
     with ThreadPoolExecutor(_AT_ONCE) as pool:
         try:
-            return list(pool.map(run, range(len(parts))))
+            futures = [pool.submit(run, index) for index in range(len(parts))]
+            # On Windows, Ctrl+C gets through only between waits.
+            while True:
+                done, busy = wait(futures, _GLANCE_S, FIRST_EXCEPTION)
+                results = [future.result() for future in futures if future in done]
+                if not busy:
+                    return results
         finally:
             over.set()

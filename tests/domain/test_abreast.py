@@ -34,9 +34,10 @@ def test_cancelling_ends_every_part():
         abreast([endless] * 3, Watched(cancel_after=20))
 
 
-def test_a_refusal_ends_the_other_parts_and_is_passed_on():
+@pytest.mark.parametrize("before", [0, 1])
+def test_a_refusal_ends_the_other_parts_and_is_passed_on(before):
     def refuse(progress):
         raise Refusal("No readings")
 
     with pytest.raises(Refusal, match="No readings"):
-        abreast([refuse, endless, endless], SILENT)
+        abreast([*[endless] * before, refuse, endless], SILENT)
