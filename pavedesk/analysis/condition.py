@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from pavedesk.domain.dates import calendar_years
-from pavedesk.domain.forecast import Forecast
+from pavedesk.domain.forecast import P50, Forecast
 from pavedesk.domain.indicators import Indicator
 from pavedesk.domain.limits import Limits
 from pavedesk.domain.network import Network
@@ -46,11 +46,10 @@ def likely_classes(network: Network, forecasts: Sequence[Forecast], limits: Limi
     """GOOD, FAIR, POOR or UNRATED for every section, from its median forecasts."""
     good, poor = np.full((2, len(forecasts), len(network.sections)), np.nan)
     for place, forecast in enumerate(forecasts):
-        median = np.full(len(network.sections), np.nan)
-        median[forecast.sections] = forecast.median(year)
-        good[place], poor[place] = rated(
-            median, forecast.indicator, *limits.of(forecast.indicator.name, network.sections)
-        )
+        at, median = forecast.sections, forecast.unrounded(year, levels=slice(P50, P50 + 1))[0]
+        limit, edge = (each[at] for each in limits.of(forecast.indicator.name, network.sections))
+        limit, edge = np.asarray(forecast.past(limit)), forecast.within(edge)
+        good[place, at], poor[place, at] = rated(median, forecast.indicator, limit, edge)
     good, poor = overall(good, poor)
     return np.select([poor == 1, good == 1, np.isnan(poor)], [POOR, GOOD, UNRATED], FAIR)
 

@@ -124,10 +124,8 @@ class Forecast:
 
     def quantiles(self, year: int, rows: np.ndarray | slice = slice(None)) -> np.ndarray:
         """[level, row] for 1 July of `year`, as they are shown."""
-        return as_read(self.unrounded(year, rows), self.steps[rows]) if self.step else self.unrounded(year, rows)
-
-    def median(self, year: int) -> np.ndarray:
-        return rounded(self.unrounded(year, levels=slice(P50, P50 + 1))[0], self.steps)
+        exact, known = self.unrounded(year, rows), self.indicator
+        return as_read(exact, self.steps[rows]).clip(known.minimum, known.maximum) if self.step else exact
 
     def unrounded(self, year: int, rows: np.ndarray | slice = slice(None), levels: slice = slice(None)) -> np.ndarray:
         self.check_years(range(year, year + 1))

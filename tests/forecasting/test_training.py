@@ -180,7 +180,7 @@ def test_cracking_that_leaps_is_forecast_above_its_median():
     rows = [(f"S{n}", f"{2010 + at}-07-01", "cracking", 20.0 * (at >= onset[n])) for n in range(300) for at in range(7)]
     network = network_of(rows)
     median, average = (
-        train(network, "cracking", Recipe(model)).forecast.median(2019)
+        train(network, "cracking", Recipe(model)).forecast.quantiles(2019)[P50]
         for model in ("history-boosting", "jump-boosting")
     )
     sound = network.readings.groupby("section")["value"].max().to_numpy() == 0

@@ -7,8 +7,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from pavedesk.analysis.condition import FAIR, likely_classes
 from pavedesk.analysis.explanation.explainer import Explainer
 from pavedesk.domain.forecast import P10, P50, P90
+from pavedesk.domain.limits import Limits, Rule
 from pavedesk.features.history import history_of
 from pavedesk.features.precision import step_of
 from pavedesk.forecasting.results import Recipe
@@ -49,6 +51,19 @@ def test_a_reading_at_the_edge_is_not_good():
     assert stepped("rut", 4, 0.5).chance_better(2022, np.array([5.0])) == pytest.approx(0.3085, abs=0.01)
 
 
+@pytest.mark.parametrize("last", [1.3, 2.7])
+def test_a_median_in_tenths_that_is_at_an_edge_or_a_limit_is_fair(last):
+    network = network_of([("A", "2020-07-01", "iri", last)])
+    forecast = replace(forecast_of(network, "iri", rise=0.01, spread=0.1), step=0.1)
+    assert likely_classes(network, [forecast], Limits((Rule("iri", 2.7, 1.3),)), 2022).tolist() == [FAIR]
+
+
+def test_rounding_stays_within_the_range():
+    forecast = stepped("rut", 6.35 * 23, 0.0)
+    forecast = replace(forecast, grid=np.full_like(forecast.grid, 150), step=6.35)
+    assert forecast.quantiles(2022).max() == 150
+
+
 def test_a_section_that_is_read_more_finely_is_not_rounded():
     assert stepped("rut", 9.4, 0.0).quantiles(2022)[P50] == pytest.approx(9.4)
 
@@ -58,7 +73,7 @@ def test_the_median_that_is_shown_agrees_with_the_chance(rise, limit, indicator)
     name, sign = indicator
     forecast = stepped(name, 10, sign * rise)
     quantiles, chance = forecast.quantiles(2022), forecast.chance_worse(2022, limit := round(limit, 2))[0]
-    assert quantiles[P50] % 1 == 0 and quantiles[P50] == forecast.median(2022) and (np.diff(quantiles.T) >= 0).all()
+    assert quantiles[P50] % 1 == 0 and (np.diff(quantiles.T) >= 0).all()
     assert (chance >= 0.5 - 1e-5) if sign * (quantiles[P50] - limit) > 0 else (chance <= 0.5 + 1e-5)
 
 
@@ -67,5 +82,6 @@ def test_an_explanation_adds_up_to_the_rounded_median():
     forecast = train(network, "rut", recipe).forecast
     steps = Explainer(refit(network, "rut", recipe), network, forecast, 2021).section(3).steps("metric")
     assert steps["kind"].iat[-2] == "rounding"
-    assert steps["total"].iloc[-2:].tolist() == pytest.approx([forecast.median(2021)[3]] * 2, abs=1e-3)
-    assert forecast.median(2021)[3] % 1 == 0 and (forecast.quantiles(2021)[[P10, P90]] % 1).any()
+    shown = forecast.quantiles(2021)
+    assert steps["total"].iloc[-2:].tolist() == pytest.approx([shown[P50, 3]] * 2, abs=1e-3)
+    assert shown[P50, 3] % 1 == 0 and (shown[[P10, P90]] % 1).any()
