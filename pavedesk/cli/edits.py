@@ -23,6 +23,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     action.add_argument(
         "--shift", type=distance, metavar="LENGTH", help="add this to a survey's chainage: --shift=-20m"
     )
+    action.add_argument("--count-carried-over", action="store_true", help="count readings that repeat the last survey")
     action.add_argument("--take-back", type=int, nargs="+", metavar="NUMBER", help="remove edits, by their numbers")
     parser.add_argument("--note", default="")
     add_place(parser, "of the survey: a day, or a year")
@@ -39,6 +40,8 @@ def run(args: argparse.Namespace) -> None:
 def _change(args: argparse.Namespace, draft: Snapshot, progress: Progress) -> Change:
     if args.take_back:
         return edits.take_back(draft, [number - 1 for number in args.take_back], progress).change("Take back edits")
+    if args.count_carried_over:
+        return edits.count_copies(draft, progress).change("Count carried-over readings")
     if args.exclude_flagged:
         known = edits.flags_of(draft)
         flags = [flag for flag in known if args.exclude_flagged.casefold() in ("all", flag.casefold())]

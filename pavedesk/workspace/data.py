@@ -67,9 +67,10 @@ def alignment(snapshot: Snapshot) -> Alignment:
 
 def rebuild(draft: Snapshot, progress: Progress) -> Snapshot:
     """Derive the network afresh from the kept deliveries, the sectioning and the engineer's edits."""
-    network = alignment(draft).network(Part(progress, 0, 0.75))
+    aligned = alignment(draft)
+    network, surveys = aligned.network(Part(progress, 0, 0.75)), aligned.layout.surveys
     network = dataclasses.replace(network, indicators=draft.get(INDICATORS), restores=draft.get(RESTORES))
-    if (copied := carried_over(network)).any():
+    if not aligned.edits.counts_copies and (copied := carried_over(network, surveys)).any():
         draft = draft.put(CARRIED_OVER, network.readings[copied].reset_index(drop=True))
         network = dataclasses.replace(network, readings=network.readings[~copied])
     else:

@@ -55,6 +55,11 @@ def drop_flagged(draft: Snapshot, flags: Sequence[str], progress: Progress) -> S
     return rebuild(draft.put(EDITS, replace(draft.get(EDITS), dropped_flags=tuple(sorted(set(flags))))), progress)
 
 
+def count_copies(draft: Snapshot, progress: Progress) -> Snapshot:
+    """Take the readings that seem carried over for true ones, in every survey."""
+    return rebuild(draft.put(EDITS, replace(draft.get(EDITS), counts_copies=True)), progress)
+
+
 def flags_of(snapshot: Snapshot) -> list[str]:
     surveys = [snapshot.get(each.slot).rows for each in snapshot.get(IMPORTS) if each.kind == "surveys"]
     return sorted({flag for rows in surveys for flag in text_of(rows, "flag").unique()} - {""})
@@ -85,6 +90,7 @@ def edit_list(snapshot: Snapshot) -> pd.DataFrame:
         edits.exclusions.assign(edit="Reading left out", what=edits.exclusions["indicator"]),
         edits.shifts.assign(edit="Chainage shifted", what=moved + " in " + edits.shifts["year"].astype("str")),
         pd.DataFrame({"edit": "Flagged rows left out", "what": pd.array(edits.dropped_flags, dtype="str")}),
+        pd.DataFrame({"edit": ["Carried-over readings count"], "what": "every survey"}).head(int(edits.counts_copies)),
     ]
     listed = source_rows(tables)
     return listed[["edit", *PLACE, "date", "what"]].assign(note=text_of(listed, "note"))
@@ -93,15 +99,18 @@ def edit_list(snapshot: Snapshot) -> pd.DataFrame:
 def take_back(draft: Snapshot, positions: Sequence[int], progress: Progress) -> Snapshot:
     """Remove these rows of `edit_list`."""
     edits = draft.get(EDITS)
-    ends = np.cumsum([len(edits.works), len(edits.exclusions), len(edits.shifts), len(edits.dropped_flags)])
+    ends = np.cumsum(
+        [*map(len, (edits.works, edits.exclusions, edits.shifts, edits.dropped_flags)), edits.counts_copies]
+    )
     if not all(0 <= position < ends[-1] for position in positions):
         raise Refusal(f"The project has {ends[-1]:,} edits. Choose one by its number in their list.")
-    works, exclusions, shifts, flags = np.split(~np.isin(np.arange(ends[-1]), positions), ends[:-1])
+    works, exclusions, shifts, flags, copies = np.split(~np.isin(np.arange(ends[-1]), positions), ends[:-1])
     edits = replace(
         edits,
         works=edits.works[works],
         exclusions=edits.exclusions[exclusions],
         shifts=edits.shifts[shifts],
         dropped_flags=tuple(flag for flag, kept in zip(edits.dropped_flags, flags, strict=True) if kept),
+        counts_copies=bool(copies.any()),
     )
     return rebuild(draft.put(EDITS, edits), progress)

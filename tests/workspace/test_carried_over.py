@@ -7,6 +7,7 @@ import pytest
 from pavedesk.cli.main import main
 from pavedesk.workspace.cautions import cautions
 from pavedesk.workspace.data import CARRIED_OVER, remove_imports
+from pavedesk.workspace.edits import edit_list, take_back
 from pavedesk.workspace.project import Workspace
 from pavedesk.workspace.tables import readings_sheet
 from tests.deliveries import changed, imported, survey_of
@@ -53,6 +54,26 @@ def test_coarse_readings_that_are_equal_by_chance_all_count(workspace, typical, 
         survey_of(np.full(COUNT, np.nan), 2022, rut=second),
     )
     assert len(network.readings) == 2 * COUNT
+
+
+@pytest.mark.parametrize(("typical", "wear"), [(4, 0.035), (6, 0.02)])
+def test_whole_numbers_all_count_where_sections_average_them(workspace, typical, wear):
+    rng, none = np.random.default_rng(0), np.full(2000, np.nan)
+    true = typical * rng.lognormal(0, 0.4, 2000)
+    ruts = [(true * (1 + wear * year) * rng.lognormal(0, wear, 2000)).round() for year in (0, 1)]
+    deliveries = [survey_of(none, year, rut=rut) for year, rut in enumerate(ruts, 2021)]
+    network = imported(workspace, *deliveries, section_length_m=161)
+    assert len(network.readings) == 2 * len(network.sections)
+
+
+def test_the_engineer_can_count_them_and_take_that_back(workspace):
+    first = surveys(1.5, 0, 0.06, 3)[0]
+    imported(workspace, survey_of(first, 2021), survey_of(first, 2022))
+    assert main(["edits", str(workspace.path), "--count-carried-over"]) == 0
+    workspace = Workspace.open(workspace.path)
+    assert edit_list(workspace.snapshot).edit.tolist() == ["Carried-over readings count"]
+    assert len(imported(workspace, survey_of(first, 2023)).readings) == 3 * COUNT
+    assert len(changed(workspace, take_back, [0]).readings) == COUNT
 
 
 def test_a_road_without_cracks_stays_so_even_among_copies(workspace):

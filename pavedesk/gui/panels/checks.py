@@ -26,6 +26,7 @@ from pavedesk.workspace.snapshot import Snapshot
 from pavedesk.workspace.tables import export_sheet
 
 _REMEDIES = {
+    "Carried over": "Count carried-over readings",
     "Spike": "Leave out reading…",
     "Flagged rows": "Leave out flagged rows",
     "Chainage shift": "Shift the survey",
@@ -115,6 +116,8 @@ class ChecksPanel(Panel[View]):
         chosen = chosen[chosen["check"] == check]
         if check == "Spike":
             self._exclude(view, chosen)
+        elif check == "Carried over":
+            self.session.run(_REMEDIES[check], edits.count_copies)
         elif check == "Flagged rows":
             dropped, flags = set(self.session.snapshot.get(EDITS).dropped_flags), set(chosen["flag"])
             wanted = sorted(dropped - flags if focused["flag"].iat[0] in dropped else dropped | flags)

@@ -8,6 +8,7 @@ change. A year is judged by itself and the readings before it, so no backtest le
 from itertools import pairwise
 
 import numpy as np
+import pandas as pd
 
 from pavedesk.domain.dates import calendar_years
 from pavedesk.domain.indicators import Indicator
@@ -23,8 +24,8 @@ _COMMON = 0.05
 _SAMPLE = 10_000
 
 
-def carried_over(network: Network) -> np.ndarray:
-    """For each of the network's readings, whether it is taken for a copy of the one before."""
+def carried_over(network: Network, surveys: pd.DataFrame) -> np.ndarray:
+    """For each of the network's readings, whether it is taken for a copy. `surveys` are the rows that gave them."""
     readings = network.readings
     section, value, date = (readings[name].to_numpy() for name in ("section", "value", "date"))
     kind, names = readings["indicator"].cat.codes.to_numpy(), readings["indicator"].cat.categories
@@ -32,11 +33,20 @@ def carried_over(network: Network) -> np.ndarray:
     follows = ~axis.firsts(kind, section)
     edges = np.r_[np.flatnonzero(axis.firsts(kind)), len(kind)]
     for start, stop in pairwise(edges):
+        name = names[kind[start]]
         year = calendar_years(date[start:stop]).astype("int16") * follows[start:stop]
         for each in np.flatnonzero(np.bincount(year)[1:]) + 1:
             at = start + np.flatnonzero(year == each)
-            copied[at[_copies(value[at - 1], value[at], network.indicators[names[kind[start]]])]] = True
+            before, after = value[at - 1], value[at]
+            if len(found := _copies(before, after, network.indicators[name])):
+                copied[at[found]] = _finely_read(surveys.loc[surveys["date"].dt.year == each, name], after - before)
     return copied
+
+
+def _finely_read(written: pd.Series, changes: np.ndarray) -> bool:
+    """Whether most changes pass one step of the files' values. A section's mean of whole numbers hides that step."""
+    gaps, changed = np.diff(np.unique(written.dropna().round(5))), np.abs(changes[changes.round(5) != 0])
+    return bool(not len(gaps) or not len(changed) or np.median(changed) > 1.01 * np.quantile(gaps, 0.25))
 
 
 def _copies(before: np.ndarray, after: np.ndarray, indicator: Indicator) -> np.ndarray:

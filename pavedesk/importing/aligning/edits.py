@@ -32,6 +32,7 @@ class Edits:
     shifts: pd.DataFrame = field(default_factory=pd.DataFrame)
     classes: dict[str, str] = field(default_factory=dict)  # a work type, as `treatment_classes.wording` has it
     dropped_flags: tuple[str, ...] = ()  # survey rows with one of these flags give no readings
+    counts_copies: bool = False  # readings that seem carried over are true ones
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "works", conform(self.works, WORKS_EDITS))
