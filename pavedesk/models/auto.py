@@ -5,7 +5,8 @@ from pavedesk.models.protocol import Option
 
 OPTIONS: tuple[Option, ...] = ()
 
-_SIMPLE = dict.fromkeys(("family-curve", "last-value", "steady-growth", "straight-line"), 0.0)
+# Where the history is too short for trees, and no other member has a share, the first of these that applies takes all.
+_SIMPLE = dict.fromkeys(("straight-line", "steady-growth", "family-curve", "last-value"), 0.0)
 _STEADY = {"quantile-boosting": 0.85, **_SIMPLE, "steady-growth": 0.04, "straight-line": 0.11}
 _LEAPING = {"quantile-boosting": 0.37, "history-boosting": 0.2, "jump-boosting": 0.43, **_SIMPLE}
 

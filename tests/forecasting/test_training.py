@@ -174,6 +174,13 @@ def test_a_column_that_only_names_the_survey_is_no_input():
     assert [name for name in inputs(network, "iri") if name.startswith("attribute:")] == ["attribute:ravelling"]
 
 
+@pytest.mark.parametrize(("sections", "surveys"), [(8, 3), (40, 2)])
+def test_a_few_roads_that_began_as_new_go_on_wearing(sections, surveys):
+    rows = [(f"S{n}", f"{2020 + at}-07-01", "pci", 100.0 - 3 * at) for n in range(sections) for at in range(surveys)]
+    forecast = train(network_of(rows), "pci", Recipe()).forecast
+    assert forecast.quantiles(2025)[P50] == pytest.approx(85, abs=1)
+
+
 def test_cracking_that_leaps_is_forecast_above_its_median():
     """Each year one section in ten that has no cracks leaps to 20%, so the median for three years on is still 0."""
     onset = np.random.default_rng(0).geometric(0.1, 300)
