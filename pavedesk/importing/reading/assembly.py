@@ -28,7 +28,8 @@ _JUST_BEFORE_M = 0.001
 _STATUS = r"(works?|treatment|project|contract|job|scheme)?(status|stage|phase)"
 _NOT_DONE = (
     r"(?i)^(cancel|abandon|withdrawn|dismissed|rejected|deferred|postponed|on hold|planned|planning|proposed|programmed"
-    r"|scheduled|future|pending|(in )?design|(out to )?tender|not (started|done|built))"
+    r"|scheduled|future|(in )?design|(out to )?tender|not (started|done|built)"
+    r"|pending\W*($|award|approval|start|letting|funding))"
 )
 _LONG_INTERVALS = (
     "Most of its intervals are over 1 km long. If they are your own sections, use them in place of the grid: "

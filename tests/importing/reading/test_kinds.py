@@ -56,9 +56,10 @@ def test_cumulative_axle_loads_are_no_years(read):
 
 def test_works_that_were_not_done_are_rejected(read):
     rows = "A,2020,Overlay,Complete / B,2020,Overlay,Cancelled / C,2020,Overlay,Planned / D,2190,Overlay,"
+    rows += " / E,2020,Overlay,Pending final payment / F,2020,Overlay,Pending"
     delivery = read(f"Section,Year,Treatment,Project status / {rows}")
-    assert list(delivery.rows["section_id"]) == ["A"]
-    assert delivery.rejected["text"].tolist() == ["Cancelled", "Planned", "2190"]
+    assert list(delivery.rows["section_id"]) == ["A", "E"]
+    assert delivery.rejected["text"].tolist() == ["Cancelled", "Planned", "2190", "Pending"]
 
 
 @pytest.mark.parametrize(("header", "cell"), [("From", "Elm St"), ("Length (km)", "0.4")])
