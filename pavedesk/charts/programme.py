@@ -95,7 +95,8 @@ def draw_course(
         if own.empty or row is None or response is None:
             return {}
         alone = replace(forecast, starts=forecast.starts.iloc[[row]], grid=forecast.grid[:, :, [row]])
-        median = under_works(alone, response, own, years).grid[:, P50, 0] * forecast.indicator.shown(units)[1]
+        treated = under_works(alone, response, own, years)
+        median = np.array([treated.quantiles(year)[P50, 0] for year in years]) * forecast.indicator.shown(units)[1]
         low, high = plot.viewRange()[1]
         plot.setYRange(min(low, median.min()), max(high, 1.03 * median.max()), padding=0)
         return {"With the works": _line(plot, colours.good, np.array(years) + 0.5, median)}

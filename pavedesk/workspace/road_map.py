@@ -10,7 +10,7 @@ from pavedesk.domain.errors import Refusal
 from pavedesk.domain.treatments import PAVING_CLASSES
 from pavedesk.workspace.alerts import OUTLOOK
 from pavedesk.workspace.forecasts import forecasts
-from pavedesk.workspace.programme.plans import forecasts_under_programme, planned_works
+from pavedesk.workspace.programme.plans import PROGRAMME, forecasts_under_programme, works_taken_as_done
 from pavedesk.workspace.slots import LIMITS, NETWORK
 from pavedesk.workspace.snapshot import Snapshot
 
@@ -33,9 +33,10 @@ def colouring(snapshot: Snapshot, theme: str, indicator: str, year: int) -> Colo
     """An empty `indicator` stands for all together."""
     network, limits = snapshot.get(NETWORK), snapshot.get(LIMITS)
     category = np.zeros(len(network.sections), dtype="int64")
-    if theme in ("planned", "works") and (works := planned_works(snapshot)).empty:
+    if theme in ("planned", "works") and snapshot.find(PROGRAMME) is None:
         raise Refusal("There is no programme yet. Make one in the Programme panel.")
     if theme == "works":
+        works = works_taken_as_done(snapshot)
         category[works.loc[works["year"] < year, "section"]] = 1
         for number, kind in enumerate(("routine", *PAVING_CLASSES), 2):
             category[works.loc[(works["year"] == year) & (works["treatment_class"] == kind), "section"]] = number

@@ -20,6 +20,7 @@ from pavedesk.workspace.programme import approvals, plans
 from pavedesk.workspace.programme.exports import export_programme
 from pavedesk.workspace.programme.inputs import CATALOGUE, CHOICES, add_choices, amount_of, set_catalogue, set_settings
 from pavedesk.workspace.project import Workspace
+from pavedesk.workspace.road_map import colouring
 from pavedesk.workspace.sectioning import set_sectioning
 from pavedesk.workspace.slots import NETWORK
 from tests.deliveries import delivery_of, imported
@@ -195,3 +196,22 @@ def test_money_is_read_as_it_is_typed(text):
 def test_doubtful_money_is_refused(text):
     with pytest.raises(Refusal):
         amount_of(text)
+
+
+@pytest.mark.parametrize("sectioning", [None, Sectioning("grid", 250)])
+def test_the_map_counts_works_committed_before_the_first_year(project, sectioning):
+    contract = Choice("commit", Place(route=ROUTE, from_m=2000, to_m=3000), 2021, "Reconstruction")
+    settings = Settings((1,), years=2, first_year=2023)
+    apply(project, plans.plan(set_settings(add_choices(project.snapshot, [contract]), settings)))
+    if sectioning:
+        apply(project, bring_up_to_date(set_sectioning(project.snapshot, sectioning, SILENT)))
+    snapshot = Workspace.open(project.path).snapshot
+    rebuilt = (snapshot.get(NETWORK).sections["from_m"] >= 2000).to_numpy()
+
+    def shown(theme, year):
+        found = colouring(snapshot, theme, "iri", year)
+        return {found.names[category] for category in found.category[rebuilt]}
+
+    assert plans.planned_works(snapshot).empty
+    assert (shown("condition", 2023), shown("planned", 2023)) == ({"Poor"}, {"Good"})
+    assert (shown("works", 2021), shown("works", 2023)) == ({"Major"}, {"Earlier"})

@@ -74,6 +74,9 @@ def _weighed(courses: Courses, paths: np.ndarray, suits: np.ndarray) -> tuple[pd
             "worst": scores.argmin(axis=1),
             "aim": gains.argmax(axis=0),
             "again": (earlier != NOTHING).any(axis=1),
+            "next_year": np.where(paths[rows] // options > year[:, None], paths[rows] // options, np.inf).min(
+                axis=1, initial=np.inf
+            ),
             "was_due": courses.triggered(rows, z_before)[line, option],
             "was_open": courses.open_to(rows, earlier, last_year, z_before)[line, option],
         }

@@ -70,7 +70,7 @@ def _idle_reasons(
         if not road.suited:
             return "No treatment in the catalogue is for its type of pavement."
         if not road.due:
-            state = f"{condition_word(road.score)} (score {int(road.score)})"
+            state = f"{condition_word(road.score)} (condition score {int(road.score)})"
             return f"It meets no treatment's trigger by {last}, when it will be {state}."
         if np.isnan(road.cost):
             if road.paved > problem.years[0] - problem.catalogue.waits.max():

@@ -16,6 +16,7 @@ from pavedesk.analysis.programme.projects import ranked
 from pavedesk.analysis.programme.rules import benefit_cost, worst_first
 from pavedesk.analysis.programme.strategies import menu_of
 from pavedesk.domain.errors import Refusal
+from pavedesk.domain.network import PLACE
 from pavedesk.domain.progress import SILENT, Part, Progress, share
 
 
@@ -77,6 +78,21 @@ def plan_programme(problem: Problem, progress: Progress = SILENT) -> Programme:
         float(menu.benefit[plan].sum()),
         bound,
         _gaps(problem),
+        _earlier_works(problem),
+    )
+
+
+def _earlier_works(problem: Problem) -> pd.DataFrame:
+    works, treatments = problem.earlier, problem.catalogue.treatments
+    return (
+        works[["year", "option", "cost"]]
+        .join(problem.network.sections[PLACE].take(works["section"]).set_axis(works.index))
+        .assign(
+            rank=0,
+            length_m=problem.roads.length_m[works["section"]],
+            treatment_class=pd.array([each.treatment_class for each in treatments], dtype="str").take(works["option"]),
+        )
+        .reset_index(drop=True)
     )
 
 

@@ -97,6 +97,13 @@ class Problem:
         return self.ordered[self.ordered["year"].between(0, len(self.years) - 1)]
 
     @cached_property
+    def earlier(self) -> pd.DataFrame:
+        """The ordered works before the programme that no survey or record shows yet, with their calendar `year`."""
+        works = self.ordered.assign(year=self.ordered["year"] + self.years[0])
+        known = np.maximum(self.survey_year, self.roads.paved)[works["section"]]
+        return works[(works["year"] < self.years[0]) & (works["year"] > known)]
+
+    @cached_property
     def committed(self) -> np.ndarray:
         return np.bincount(self.fixed["year"], self.fixed["cost"].astype("float64"), len(self.years))
 
@@ -173,9 +180,7 @@ def problem_of(
 
 def _after_earlier_works(problem: Problem) -> Problem:
     """Works that were ordered for the years before the programme are taken as done, unless the forecast has them."""
-    works = problem.ordered.assign(year=problem.ordered["year"] + problem.years[0])
-    known = np.maximum(problem.survey_year, problem.roads.paved)[works["section"]]
-    if (works := works[(works["year"] < problem.years[0]) & (works["year"] > known)]).empty:
+    if (works := problem.earlier).empty:
         return problem
     rated = [
         replace(each, forecast=under_works(each.forecast, each.response, works, [*each.forecast.years, *problem.years]))

@@ -1,6 +1,6 @@
 """A finished programme, as it is stored and exported. It refers to sections by id and chainage, never by position."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import pandas as pd
 
@@ -56,6 +56,8 @@ class Programme:
     benefit: float
     upper_bound: float | None
     gaps: Gaps
+    # Ordered before its first year and taken as done. Rows as in `works`, of rank 0 and in no project.
+    earlier_works: pd.DataFrame = field(default_factory=pd.DataFrame)
 
     @property
     def years(self) -> range:

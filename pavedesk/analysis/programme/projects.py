@@ -68,6 +68,7 @@ def _summed(problem: Problem, works: pd.DataFrame, rows: pd.DataFrame) -> pd.Dat
         **{name: (name, "first") for name in ("year", "option", "choice")},
         **{name: (name, "sum") for name in ("benefit", "benefit_later", "benefit_sooner")},
         **{name: (name, "all") for name in ("again", "was_due", "was_open")},
+        next_year=("next_year", "min"),
         # The longest stretch speaks for the project.
         **{name: (name, "last") for name in ("worst", "aim")},
     )

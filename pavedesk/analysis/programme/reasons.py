@@ -24,7 +24,9 @@ def reasons_for(problem: Problem, projects: pd.DataFrame, options: pd.DataFrame,
     heavier = np.where(due_later & (cost_later > own_later[:, None]), cost_later, np.inf)
     missed = ~due_later[line, option] & np.isfinite(heavier).any(axis=1) & (projects["choice"] < 0).to_numpy()
     instead = np.where(missed, heavier.argmin(axis=1), option)
+    spent = projects.groupby("year")["cost"].transform("sum")
     facts = projects.assign(
+        unspent=problem.settings.yearly_budgets[projects["year"]] - spent,
         rival=np.where(ratio[line, rival] > 0, rival, -1),
         rival_benefit=benefit[line, rival] / benefit[line, option].clip(1e-12),
         rival_cost=cost[line, rival] / cost[line, option],
@@ -52,7 +54,7 @@ def _why_this(problem: Problem, project: Any) -> str:
     if project.choice >= 0:
         return str(problem.choices[project.choice].sentence)
     indicator = problem.rated[project.worst].forecast.indicator
-    state = f"{indicator.label} will be {condition_word(project.score)} (score {int(project.score)})"
+    state = f"{indicator.label} will be {condition_word(project.score)} (condition score {int(project.score)})"
     state += " after its earlier works" * project.again
     if project.aim != project.worst:
         state += f", and most is gained in {_in_a_sentence(problem.rated[project.aim].forecast.indicator.label)}"
@@ -61,8 +63,20 @@ def _why_this(problem: Problem, project: Any) -> str:
     rival = problem.catalogue.treatments[project.rival].name
     return (
         f"{state}. {rival} would give {_times(project.rival_benefit)} the benefit "
-        f"for {_times(project.rival_cost)} the cost."
+        f"for {_times(project.rival_cost)} the cost{_against_rival(problem, project)}."
     )
+
+
+def _against_rival(problem: Problem, project: Any) -> str:
+    """Where the other treatment gains more and is also better value, the figures alone would argue for it."""
+    if project.rival_benefit <= max(project.rival_cost, 1):
+        return ""
+    snags = []
+    if (project.rival_cost - 1) * project.cost > project.unspent:
+        snags.append("the year's budget has too little left")
+    if np.isfinite(project.next_year):
+        snags.append(f"it would displace or lessen the works of {problem.years[int(project.next_year)]}")
+    return f", but {', and '.join(snags)}" if snags else ""
 
 
 def _why_now(problem: Problem, project: Any) -> str:

@@ -92,11 +92,19 @@ def planned_works(snapshot: Snapshot) -> pd.DataFrame:
     return laid_on(snapshot.get(NETWORK), programme.works)
 
 
+def works_taken_as_done(snapshot: Snapshot) -> pd.DataFrame:
+    """`section, year, option, treatment_class` of the planned works, and of those ordered for the years before."""
+    parts = [planned_works(snapshot)]
+    if (programme := snapshot.find(PROGRAMME)) and len(programme.earlier_works):
+        parts.append(laid_on(snapshot.get(NETWORK), programme.earlier_works))
+    return pd.concat([part[["section", "year", "option", "treatment_class"]] for part in parts], ignore_index=True)
+
+
 def forecasts_under_programme(snapshot: Snapshot, years: Sequence[int]) -> dict[str, Forecast]:
     """For showing: the forecasts for these years if the stored programme is carried out."""
     if (programme := snapshot.find(PROGRAMME)) is None:
         return forecasts(snapshot)
-    works, responses = planned_works(snapshot), programme.responses
+    works, responses = works_taken_as_done(snapshot), programme.responses
     return {
         name: under_works(forecast, responses[name], works, years) if name in responses else forecast
         for name, forecast in forecasts(snapshot).items()

@@ -286,3 +286,26 @@ def test_the_holding_budget_holds_and_much_less_does_not():
     assert study.budgets["budget"].tolist() == [0, 500, 800, 1000, 1200, 1500]
     enough, less = (planned(network, [share * study.holding] * 4, fall=2) for share in (1, 0.9))
     assert less.by_year["score"].iat[-1] < today <= enough.by_year["score"].iat[-1]
+
+
+@pytest.mark.parametrize(
+    ("budgets", "ending"),
+    [
+        ([500], "cost, but the year's budget has too little left."),
+        ([500, 0, 0, PLENTY], "too little left, and it would displace or lessen the works of 2024."),
+    ],
+)
+def test_a_reason_says_why_a_treatment_of_better_value_was_passed_over(budgets, ending):
+    seal = replace(OVERLAY, name="Seal", treatment_class="routine", unit_cost=400, life=2, effects={"pci": 0.1})
+    first = planned(pci_network([57], length_m=1000.0), budgets, (seal, OVERLAY)).projects.iloc[0]
+    assert (first["treatment"], first["year"]) == ("Seal", 2021)
+    assert first["why_this"].endswith(ending)
+
+
+def test_a_reason_tells_the_score_from_a_pci_and_does_not_excuse_a_worse_treatment():
+    dear = replace(OVERLAY, name="Dear overlay", unit_cost=2000)
+    (reason,) = planned(pci_network([67.2], length_m=1000.0), 1500, (OVERLAY, dear)).projects["why_this"]
+    assert (
+        reason
+        == "PCI will be fair (condition score 60). Dear overlay would give 100% of the benefit for 2.0 times the cost."
+    )

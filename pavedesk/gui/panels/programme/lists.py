@@ -122,7 +122,7 @@ class ProjectsTab(QWidget):
         limit = view.snapshot.get(LIMITS).of(forecast.indicator.name, network.sections.iloc[[section]])[0][0]
         road = {"network": network, "forecast": forecast, "section": section, "limit": limit}
         self.chart.draw(
-            partial(draw_course, programme=view.programme, works=view.works, units=self._session.units, **road)
+            partial(draw_course, programme=view.programme, works=view.done, units=self._session.units, **road)
         )
 
     def _choose(self, kind: Kind) -> None:

@@ -12,7 +12,13 @@ from pavedesk.reports.programme.summary import cautions
 from pavedesk.reports.workbook import Sheet
 from pavedesk.workspace.forecasts import forecasts
 from pavedesk.workspace.programme.approvals import APPROVED, Approved
-from pavedesk.workspace.programme.plans import PROGRAMME, planned_works, programme_is_stale, study_of
+from pavedesk.workspace.programme.plans import (
+    PROGRAMME,
+    planned_works,
+    programme_is_stale,
+    study_of,
+    works_taken_as_done,
+)
 from pavedesk.workspace.provenance import SYNTHETIC
 from pavedesk.workspace.slots import NETWORK, PREFERENCES
 from pavedesk.workspace.snapshot import Snapshot
@@ -25,6 +31,7 @@ class View:
     stale: bool
     study: BudgetStudy | None
     works: pd.DataFrame  # on today's sections
+    done: pd.DataFrame  # those, and the works ordered for earlier years
     projects: Sheet
     left_out: Sheet
     cautions: list[str]
@@ -51,6 +58,7 @@ def load(snapshot: Snapshot, progress: Progress) -> View:
         programme_is_stale(snapshot),
         study_of(snapshot),
         planned_works(snapshot),
+        works_taken_as_done(snapshot),
         projects,
         left_out,
         notes,
