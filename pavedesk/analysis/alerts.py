@@ -119,7 +119,8 @@ def _crossings(network: Network, forecast: Forecast, limits: Limits, outlook: Ou
     limit, chance, band, restored_on = limit[rows], chance[rows], band[:, rows], restored_on[rows]
     restored, old_survey = ~np.isnat(restored_on), forecast.old_survey[rows]
     worked_on = np.where(restored, restored_on, network.latest_works[section])
-    worked, percent = restored | (worked_on > last_date), np.round(100 * chance)
+    worked = restored | (worked_on > last_date)
+    percent = np.where(chance > 0.99, 100, np.round(100 * chance))  # as shown, so that all of ">99%" are alike
     # Indicators compare by the share of the way from perfect to the limit, here brought within -1/2 to 1/2.
     scale = np.maximum(np.abs(limit - (0 if indicator.higher_is_worse else indicator.maximum)), 1e-9)
     margin = np.arctan(indicator.sign * (limit - band[1]) / scale) / np.pi

@@ -31,7 +31,7 @@ def run(args: argparse.Namespace) -> None:
     with progress_bar() as progress:
         alerts = export_alerts(draft, args.output, limits, outlook, progress)
     workspace.apply(draft.change("Forecast"))
-    notes = cautions(alerts, draft, limits)
+    notes = cautions(alerts, draft, limits, outlook)
     summarise(
         args,
         "\n".join([headline(alerts, draft, outlook), *notes, f"Wrote {len(alerts):,} alerts to {args.output}."]),

@@ -60,9 +60,11 @@ def headline(alerts: pd.DataFrame, snapshot: Snapshot, outlook: Outlook) -> str:
     )
 
 
-def cautions(alerts: pd.DataFrame, snapshot: Snapshot, limits: Limits) -> list[str]:
+def cautions(alerts: pd.DataFrame, snapshot: Snapshot, limits: Limits, outlook: Outlook) -> list[str]:
     """What a reader must know before trusting the list, or before trusting a section's absence from it."""
-    network, models = snapshot.get(NETWORK), models_in_use(snapshot)
+    network = snapshot.get(NETWORK)
+    asked = [name for name in network.measured if outlook.indicator in ("", name)]
+    models = {name: model for name, model in models_in_use(snapshot).items() if name in asked}
 
     def labels(names: list[str]) -> str:
         return ", ".join(network.indicators[name].label for name in names)
@@ -72,7 +74,7 @@ def cautions(alerts: pd.DataFrame, snapshot: Snapshot, limits: Limits) -> list[s
         notes.append(f"{old:,} of the listed sections rest on an old survey, and are marked so.")
     if untested := [name for name, model in models.items() if not model.scorecard.tested]:
         notes.append(f"The history is too short to test the forecast of: {labels(untested)}.")
-    if untrained := [name for name in network.measured if name not in trained_indicators(snapshot)]:
+    if untrained := [name for name in asked if name not in trained_indicators(snapshot)]:
         notes.append(f"Not forecast, so not listed: {labels(untrained)}.")
     if unlimited := [name for name in models if pd.isna(limits.of(name, network.sections)[0]).any()]:
         notes.append(f"Some or all sections have no limit for: {labels(unlimited)}.")
@@ -88,7 +90,7 @@ def export_alerts(
         units = alerts["indicator"].map({name: indicator.unit for name, indicator in network.indicators.items()})
         write_table(path, Sheet("Alerts", alerts[list(COLUMNS)].assign(unit=units)), {}, progress)
     else:
-        notes = [headline(alerts, snapshot, outlook), *cautions(alerts, snapshot, limits)]
+        notes = [headline(alerts, snapshot, outlook), *cautions(alerts, snapshot, limits, outlook)]
         title = f"{snapshot.name}: sections that will cross a limit"
         sheet = alert_sheet(alerts, network.indicators, snapshot.get(PREFERENCES).units, title, notes)
         write_table(path, sheet, about(snapshot, limits), progress)

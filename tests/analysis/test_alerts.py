@@ -69,3 +69,12 @@ def test_indicators_share_one_ranking_which_follows_a_changed_limit():
     assert alerts.reason.str[:7].tolist() == ["Already", "69% cha"]
     laxer = Limits((Rule("rut", 10, 5), Rule("pci", 20, 70)))
     assert find_alerts(network, forecasts, laxer, Outlook()).section_id.tolist() == ["A"]
+
+
+def test_among_chances_shown_as_over_99_percent_the_worst_road_comes_first():
+    network = network_of([("A", "2020-07-01", "rut", 14.0), ("B", "2020-07-01", "rut", 20.0)])
+    forecast = forecast_of(network, "rut", rise=0.0, spread=1.0)
+    forecast.grid[:, :, 1] = 20 + 4.1 * (forecast.grid[:, :, 1] - 20)
+    alerts = find_alerts(network, [forecast], LIMITS, Outlook())
+    assert alerts.section_id.tolist() == ["B", "A"]
+    assert 0.99 < alerts.p_exceed[0] < 0.995 < alerts.p_exceed[1]

@@ -132,6 +132,7 @@ def test_a_model_that_suits_one_indicator_trains_it_and_says_why_not_the_others(
     assert trained["iri"]["model"] == "steady-growth"
     assert "surveyed twice" in trained["rut"]["not_trained"]
     assert "Not forecast, so not listed: Rut depth" in pavedesk("alerts", "--output", "a.csv")
+    assert "Rut depth" not in pavedesk("alerts", "--indicator", "iri", "--output", "a.csv")
 
 
 def test_the_window_is_refused_where_there_is_no_display(monkeypatch, capsys):

@@ -41,7 +41,7 @@ def _load(outlook: Outlook, snapshot: Snapshot, progress: Progress) -> View:
     every, models = forecasts(snapshot), models_in_use(snapshot)
     alerts = find_alerts(network, every.values(), limits, outlook, progress)
     names = alerts["indicator"].cat.categories
-    title, notes = headline(alerts, snapshot, outlook), cautions(alerts, snapshot, limits)
+    title, notes = headline(alerts, snapshot, outlook), cautions(alerts, snapshot, limits, outlook)
     sheet = alert_sheet(alerts, network.indicators, snapshot.get(PREFERENCES).units, title, notes)
     return View(sheet, [every[n] for n in names], [models[n].scorecard.verdict for n in names], outlook.span(network))
 
