@@ -87,13 +87,18 @@ def legend(plot: Any, colours: Colours, entries: dict[str, Any], columns: int = 
     plot.layout.addItem(box, 4, 1, Qt.AlignmentFlag.AlignHCenter)
 
 
-def year_axis(plot: Any, first: float, last: float) -> None:
-    """Whole years along the bottom, as many as there is room for."""
+def year_axis(plot: Any, first: float, last: float, *, dated: bool = False) -> None:
+    """Whole years along the bottom, as many as there is room for.
+
+    Where the points are `dated`, a year's name stands at its 1 July, under that year's forecast and surveys.
+    """
+    shift = 0.5 * dated
     axis, box = plot.getAxis("bottom"), plot.getViewBox()
 
     def name_years() -> None:
         step = next((step for step in (1, 2, 5, 10) if _YEAR_PIXELS * (last - first) <= step * box.width()), 20)
-        axis.setTicks([[(year, str(year)) for year in range(math.ceil(first / step) * step, math.ceil(last), step)]])
+        years = range(math.ceil((first - shift) / step) * step, math.ceil(last - shift), step)
+        axis.setTicks([[(year + shift, str(year)) for year in years]])
 
     name_years()
     box.sigResized.connect(name_years)

@@ -44,7 +44,7 @@ def draw_history(
             plot.addItem(pg.InfiniteLine(year, pen=pens[source]))
         entries[f"{source.capitalize()} works"] = pg.PlotDataItem(pen=pens[source])
     span = [*when, *decimal_years(works["date"])]
-    year_axis(plot, min(span) - 0.7, max(span) + 0.7)
+    year_axis(plot, min(span) - 0.7, max(span) + 0.7, dated=True)
     plot.setYRange(min(values.min(), 0), 1.1 * values.max() or 1, padding=0.02)
     caption(plot, colours, title=name, y=indicator.heading(units))
     legend(plot, colours, entries)

@@ -88,6 +88,6 @@ def draw_overlay(
             entries[name] = plot.plot(*line, pen=pg.mkPen(colour, width=1.5), antialias=True, **marks)
     tame = forecasts.loc[~forecasts["formulation"].str.startswith("B"), "value"].to_numpy() * factor
     plot.setYRange(min(surveyed.min(), tame.min()), max(surveyed.max(), tame.max()), padding=0.3)
-    year_axis(plot, start - years - 1, end + 1)
+    year_axis(plot, start - years - 1, end + 1, dated=True)
     caption(plot, colours, title=title, x="Year (shaded: the history that they were given)", y=indicator.heading(units))
     legend(plot, colours, entries, columns=7)

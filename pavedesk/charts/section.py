@@ -52,7 +52,7 @@ def draw_section(
     if np.isfinite(limit):
         plot.addItem(pg.InfiniteLine(limit * factor, angle=0, pen=dashed(colours.poor, 1.5)))
         entries["Limit"] = pg.PlotCurveItem(pen=dashed(colours.poor, 1.5))
-    first = np.floor(np.min(when, initial=forecast.years[0])) - 0.5
+    first = np.floor(np.min(when, initial=forecast.years[0])) - 0.25
     _draw_works(plot, colours, network.works, section, first, last_year + 1)
 
     values = np.concatenate(heights)
@@ -60,7 +60,7 @@ def draw_section(
     top = np.nanmax(values, initial=-np.inf)
     if np.isfinite(top):
         plot.setYRange(bottom, top + 0.08 * (top - bottom), padding=0.04)
-    year_axis(plot, first, last_year + 1)
+    year_axis(plot, first, last_year + 1, dated=True)
     caption(plot, colours, title=f"Section {network.sections['section_id'].iat[section]}", y=indicator.heading(units))
     legend(plot, colours, entries | more())
 

@@ -9,11 +9,13 @@ from PySide6.QtGui import QImage
 from pavedesk.charts.canvas import Canvas
 from pavedesk.charts.history import readings_on
 from pavedesk.charts.road_map import Style, draw_road_map
+from pavedesk.charts.section import draw_section
 from pavedesk.domain.geometry import Plan
 from pavedesk.domain.indicators import IRI, PCI, RUT
 from pavedesk.gui.session import Session
 from pavedesk.gui.widgets.road_chart import RoadChart
 from tests.deliveries import aligned, imported
+from tests.networks import forecast_of, network_of
 
 
 @pytest.fixture
@@ -58,3 +60,14 @@ def test_a_stretch_without_a_section_is_marked_on_its_own_road_or_on_none(qtbot,
         chart.point_at(-1, pd.Series({"route": route, "direction": "", "lane": "", "from_m": 0, "to_m": 20}))
         assert chart.road.currentText() == route * marks
         assert sum(isinstance(item, pg.LinearRegionItem) for item in chart.chart.plot.items) == marks
+
+
+def test_a_forecast_stands_above_the_name_of_its_year(canvas):
+    network = network_of([("A", "2020-07-01", "rut", 4.0)])
+    forecast = forecast_of(network, "rut", rise=1.0, spread=1.0)
+    canvas.draw(
+        partial(draw_section, network=network, forecast=forecast, section=0, limit=10, last_year=2023, units="metric")
+    )
+    years, median = next(each.getData() for each in canvas.plot.items if isinstance(each, pg.PlotCurveItem))
+    names = dict(canvas.plot.getAxis("bottom")._tickLevels[0])
+    assert {names[year]: value for year, value in zip(years, median, strict=True)} == {"2021": 5, "2022": 6, "2023": 7}
