@@ -69,7 +69,7 @@ class Waterfall:
         if named < len(self.factors):
             rows.append(("factor", f"{len(self.factors) - named} other factors", "", self.effects[named:].sum()))
         if self.rounding:
-            rows.append(("rounding", "Rounded as surveys are", "", self.rounding))
+            rows.append(("rounding", "Rounding, as in the surveys", "", self.rounding))
         table = pd.DataFrame(rows, columns=["kind", "step", "value", "effect"])
         table["total"] = table["effect"].cumsum()
         table.loc[0, "effect"] = np.nan

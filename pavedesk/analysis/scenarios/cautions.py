@@ -70,7 +70,9 @@ def cautions(net: BayesNet, answer: Answer, units: UnitSystem) -> list[str]:
             f"In the end {share_text(worst)} are in the worst class, where the expected value is extrapolated."
         )
     if renewed := int(answer.roads.renewed.sum()):
-        found.append(f"Assumed: works after the last survey left {renewed:,} of these as works usually do.")
+        found.append(
+            f"Assumed: the usual effect of works, on {counted(renewed, 'road')} treated since the last survey."
+        )
     if net.settings != Settings():
         found.append("Your settings for this network shape scenarios only, and no forecast, alert or programme.")
     return found
