@@ -68,6 +68,11 @@ class Write:
     undoable: bool
 
 
+def _drop_journal(path: Path) -> None:
+    """SQLite would play one that an earlier project of this name left behind into the new file."""
+    Path(f"{path.resolve()}-journal").unlink(missing_ok=True)
+
+
 class ProjectFile:
     def __init__(self, path: Path) -> None:
         self.path = path.resolve()
@@ -153,10 +158,12 @@ class ProjectFile:
         with closing(sqlite3.connect(":memory:")) as db, replacing(self.path) as scratch:
             db.executescript(_SCHEMA)
             scratch.write_bytes(db.serialize())
+            _drop_journal(self.path)
 
     def copy_to(self, path: Path) -> None:
         with self._connected() as db, replacing(path) as scratch, closing(sqlite3.connect(scratch)) as copy:
             db.backup(copy)
+        _drop_journal(path)
 
     def _state(self, db: sqlite3.Connection) -> State:
         rows = db.execute("SELECT key, record, made_from FROM current LEFT JOIN records ON digest = record").fetchall()
