@@ -33,12 +33,21 @@ def _direction(text: str) -> str:
     return _SAME_DIRECTION.get(plain := _plain(text), plain)
 
 
+def _number_or_name(text: str, word: str) -> str:
+    """3, 03, 3.0 and, with the word "lane", Lane 3 are one."""
+    return re.sub(r"^0*(\d+)(\.0+)?$", r"\1", _plain(text).removeprefix(word))
+
+
+def _district(text: str) -> str:
+    return _number_or_name(text, "district").removesuffix("district") or _plain(text)
+
+
 def _lane(text: str) -> str:
-    plain = re.sub(r"^0*(\d+)(\.0+)?$", r"\1", _plain(text).removeprefix("lane"))
+    plain = _number_or_name(text, "lane")
     return "" if plain in ("all", "both", "alllanes") else plain
 
 
-_KEYS: dict[str, Callable[[str], str]] = {"direction": _direction, "lane": _lane}
+_KEYS: dict[str, Callable[[str], str]] = {"direction": _direction, "lane": _lane, "district": _district}
 
 
 def keys(names: pd.Series) -> pd.Series:

@@ -205,10 +205,13 @@ def test_a_section_in_two_pieces_does_not_hold_the_one_between_them():
     ]
 
 
-def test_works_on_a_route_in_one_district_stay_in_it():
+@pytest.mark.parametrize(
+    ("surveyed", "named"), [("East", "EAST"), ("East", "East District"), ("3", "03"), ("3", "District 3")]
+)
+def test_works_on_a_route_in_one_district_stay_in_it(surveyed, named):
     network = aligned(
-        "route,from_m,to_m,date,iri,district;A,0,100,2021-05-01,1,West;A,100,200,2021-05-01,1,East",
-        delivery_of("route,district,date,treatment;A,EAST,2020-01-01,Overlay", "treatments"),
+        f"route,from_m,to_m,date,iri,district;A,0,100,2021-05-01,1,West;A,100,200,2021-05-01,1,{surveyed}",
+        delivery_of(f"route,district,date,treatment;A,{named},2020-01-01,Overlay", "treatments"),
     )
     assert listed(network, "works", "from_m") == [(100,)]
 
