@@ -67,6 +67,17 @@ def test_a_spike_leads_to_its_row_and_can_be_left_out(window, panel_of, settle):
     assert 4 not in window.session.network.readings.value.tolist()
 
 
+def test_readings_that_seem_carried_over_can_be_counted(workspace, open_window, panel_of, settle):
+    imported(workspace, *(survey_of([1 + n / 50 for n in range(50)], year) for year in (2021, 2022)))
+    panel = panel_of(window := open_window(workspace), "checks")
+    assert len(window.session.network.readings) == 50
+    panel.table.view.selectRow(0)
+    settle(window)
+    panel.remedy_button.click()
+    settle(window)
+    assert len(window.session.network.readings) == 100
+
+
 def test_reviewing_a_stretch_of_inferred_works_and_taking_that_back(window, panel_of, settle):
     panel = panel_of(window, "works")
     panel.table.view.selectRow(0)
