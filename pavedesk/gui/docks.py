@@ -32,8 +32,10 @@ class Dock(QDockWidget):
             room = QScrollArea(widgetResizable=True)
             room.setFrameShape(QScrollArea.Shape.NoFrame)
             room.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-            room.setWidget(boxed(column(self._panel)))
+            # From the outside in: Qt styles all of a widget's children anew each time that it gets a parent.
             self.setWidget(room)
+            room.setWidget(boxed(inside := column()))
+            inside.addWidget(self._panel)
         return self._panel
 
     def _set_in_sight(self, in_sight: bool) -> None:

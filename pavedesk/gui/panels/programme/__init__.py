@@ -61,11 +61,12 @@ class ProgrammePanel(Panel[View]):
             "Your choices": self.choices,
             "Approved": self.approved,
         }
-        for title, tab in pages.items():
-            self.tabs.addTab(tab, title)
         asking = "Budget", self.budget, self.currency, "from", self.first_year, "for", self.years, "by", self.method
         tools = row(*asking, self.plan_button, None, catalogue, settings, self.export_button)
         self.body.setLayout(column(tools, self.stale, self.headline, self.outcome, self.tabs, grow=self.tabs, margin=8))
+        # Last, so that they are styled once and not again for each parent.
+        for title, tab in pages.items():
+            self.tabs.addTab(tab, title)
 
         for signal in (self.plan_button.clicked, self.budget.returnPressed, self.stale.pressed):
             signal.connect(self._plan)

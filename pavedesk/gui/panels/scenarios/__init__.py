@@ -43,6 +43,14 @@ class ScenariosPanel(Panel[tuple[View | None]]):
         self.classes, self.structure = ClassesTab(session), StructureTab(session)
         self.judgement, self.accuracy = JudgementTab(session), AccuracyTab(session)
         self.tabs = QTabWidget()
+
+        self.waiting, self.learn_button = label(wrap=True, centred=True), QPushButton("Learn from the surveys")
+        self.pages = QStackedWidget()
+        self.pages.addWidget(boxed(column(None, self.waiting, row(None, self.learn_button, None), None)))
+        self.pages.addWidget(self.tabs)
+        top = row("Indicator", self.indicator, "Start from", self.start, self.section, "Look ahead", self.years, None)
+        self.body.setLayout(column(top, self.pages, grow=self.pages, margin=6))
+        # Last, so that they are styled once and not again for each parent.
         for tab, title in (
             (self.editor, "What if"),
             (self.comparison, "Compare scenarios"),
@@ -52,13 +60,6 @@ class ScenariosPanel(Panel[tuple[View | None]]):
             (self.structure, "Structure"),
         ):
             self.tabs.addTab(tab, title)
-
-        self.waiting, self.learn_button = label(wrap=True, centred=True), QPushButton("Learn from the surveys")
-        self.pages = QStackedWidget()
-        self.pages.addWidget(boxed(column(None, self.waiting, row(None, self.learn_button, None), None)))
-        self.pages.addWidget(self.tabs)
-        top = row("Indicator", self.indicator, "Start from", self.start, self.section, "Look ahead", self.years, None)
-        self.body.setLayout(column(top, self.pages, grow=self.pages, margin=6))
 
         self.indicator.currentIndexChanged.connect(self.reload)
         for signal in (self.start.currentIndexChanged, self.years.valueChanged, self.tabs.currentChanged):

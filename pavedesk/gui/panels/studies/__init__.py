@@ -24,10 +24,10 @@ class StudiesPanel(Panel[Studied]):
         super().__init__(session)
         self.table, self.history, self.formula = AnyTable(session), YearsOfHistory(session), Formula(session)
         self.tabs = QTabWidget(documentMode=True)
+        self.body.setLayout(column(self.tabs))
         self.tabs.addTab(self.table, "Any table")
         self.tabs.addTab(self.history, "Years of history")
         self.tabs.addTab(self.formula, "Rutting formula")
-        self.body.setLayout(column(self.tabs))
         self.tabs.currentChanged.connect(self._overlay)
         self.history.overlay_wanted.connect(self._overlay)
 
