@@ -101,4 +101,4 @@ def draw_roc(plot: Any, colours: Colours, *, curves: Mapping[str, Sequence[np.nd
     }
     plot.setRange(xRange=(0, 100), yRange=(0, 100), padding=0.02)
     caption(plot, colours, title="Finding roads past the limit", x="False alarms (%)", y="Found (%)")
-    legend(plot, colours, entries, columns=2)
+    legend(plot, colours, entries, columns=1)

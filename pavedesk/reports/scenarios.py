@@ -79,8 +79,8 @@ def comparison_sheet(net: BayesNet, answers: Mapping[str, Answer], units: UnitSy
     columns = [
         Column("scenario", "Scenario"),
         *(_value(net, key, heading, units) for key, heading in (("start", "Start"), ("end", "End"), ("mean", "Mean"))),
-        Column("p_end", "Past limit, end", percent=True),
-        Column("p_mean", "Past limit, mean", percent=True),
+        Column("p_end", "Past limit, end", chance=True),
+        Column("p_mean", "Past limit, mean", chance=True),
         Column("works", "Works"),
         Column("roads", "Roads", 0),
         Column("records", "Records", 0),
