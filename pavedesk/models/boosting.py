@@ -18,7 +18,7 @@ from pavedesk.features.history import History
 from pavedesk.features.scale import unit_size
 from pavedesk.models.protocol import Past, Prediction
 
-_MOST_PAIRS, _FEWEST_PAIRS = 20_000, 100  # backtests take half as many, which costs them under 1% in error
+_MOST_PAIRS, FEWEST_PAIRS = 20_000, 100  # backtests take half as many, which costs them under 1% in error
 _FORGETTING = 0.12  # a year
 _HEALING = 2.0  # half bands of survey noise
 _ROTE = 0.02  # a year ahead: how much wider a band must be on new surveys than on those it was learned from
@@ -142,7 +142,7 @@ def _weights(past: Past, earlier: np.ndarray, later: np.ndarray) -> np.ndarray:
 
 def fit_boosted(past: Past, goals: tuple[Goal, ...], surroundings: bool, progress: Progress) -> Boosted:
     history, pace, z = past.history, past.pace, past.surveys.levelled(past.history)
-    earlier, later = past.pairs(_MOST_PAIRS if past.cutoff is None else _MOST_PAIRS // 2, _FEWEST_PAIRS)
+    earlier, later = past.pairs(_MOST_PAIRS if past.cutoff is None else _MOST_PAIRS // 2, FEWEST_PAIRS)
     # A fall far beyond noise that was not taken for works teaches nothing but that roads heal.
     falls = np.cumsum(np.diff(z, prepend=0) < -_HEALING * pace.noise)
     unbroken = falls[earlier] == falls[later]

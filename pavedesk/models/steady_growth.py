@@ -13,6 +13,9 @@ from pavedesk.models.protocol import Option, Past, Prediction
 
 OPTIONS: tuple[Option, ...] = ()
 
+# A year. Faster growth only shows that wear was next to nothing, so it is then counted from further back.
+_FASTEST = 0.15
+
 
 @dataclass(frozen=True, eq=False)
 class SteadyGrowth:
@@ -35,7 +38,11 @@ def fit(past: Past, progress: Progress) -> SteadyGrowth:
     history, sign = past.history, past.indicator.sign
     earlier, later = past.pairs(50_000)
     best = min(past.indicator.minimum, 0) if sign > 0 else past.indicator.maximum
-    unworn = best - sign * (0.1 * float(np.quantile(np.abs(history.value - best), 0.9)) or 1.0)
-    growth = np.log((history.value[later] - unworn) / (history.value[earlier] - unworn))
-    rate = float(np.median(growth / (history.t[later] - history.t[earlier])))
-    return SteadyGrowth(past.indicator, past.inputs.labels, unworn, max(rate, 0.0))
+    margin = 0.1 * float(np.quantile(np.abs(history.value - best), 0.9)) or 1.0
+    while True:
+        unworn = best - sign * margin
+        growth = np.log((history.value[later] - unworn) / (history.value[earlier] - unworn))
+        rate = float(np.median(growth / (history.t[later] - history.t[earlier])))
+        if rate <= _FASTEST:
+            return SteadyGrowth(past.indicator, past.inputs.labels, unworn, max(rate, 0.0))
+        margin *= 1.5

@@ -178,7 +178,8 @@ def test_a_column_that_only_names_the_survey_is_no_input():
 def test_a_few_roads_that_began_as_new_go_on_wearing(sections, surveys):
     rows = [(f"S{n}", f"{2020 + at}-07-01", "pci", 100.0 - 3 * at) for n in range(sections) for at in range(surveys)]
     forecast = train(network_of(rows), "pci", Recipe()).forecast
-    assert forecast.quantiles(2025)[P50] == pytest.approx(85, abs=1)
+    # A line gives 85, and steady growth a little less.
+    assert forecast.quantiles(2025)[P50] == pytest.approx(83.5, abs=1.5)
 
 
 def test_cracking_that_leaps_is_forecast_above_its_median():

@@ -22,6 +22,12 @@ def test_last_value_holds_for_thirty_years():
     assert medians("last-value", "rut", 2048, {"a": [3, 4, 6]}) == pytest.approx([6])
 
 
+def test_wear_that_grew_from_next_to_nothing_does_not_multiply():
+    # Wear went from 1 to 4 points. A line gives 87 three years on; multiplying by four each year would give 0.
+    for model in ("steady-growth", "auto"):
+        assert 82 < medians(model, "pci", 2020, {"a": [99, 96], "b": [99, 96]})[0] < 87
+
+
 def test_straight_line_follows_each_section_but_never_heals():
     series = {"falling": [90, 87, 84], "rising": [70, 71, 72], "once": [50]}
     assert medians("straight-line", "pci", 2022, series) == pytest.approx([72, 72, 50], abs=0.05)
