@@ -7,6 +7,7 @@ docs/project-file.md describes the format.
 import json
 import sqlite3
 import struct
+import threading
 from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
@@ -27,6 +28,9 @@ UNDO_STEPS = 30
 
 # SQLite refuses a value past 1 GB, and copies each one in memory.
 _PIECE_BYTES = 1 << 24
+
+# On POSIX, closing a file drops every lock that the process has on it, so a header is never read during a write.
+_WRITING = threading.RLock()
 
 _SCHEMA = f"""
 PRAGMA page_size = 16384;
@@ -81,7 +85,7 @@ class ProjectFile:
         """Refuse a file that is not a sound project of a known format. Foreign files never reach SQLite."""
         name = self.path.name
         try:
-            with self.path.open("rb") as file:
+            with _WRITING, self.path.open("rb") as file:
                 header = file.read(100)
         except OSError as error:
             raise Refusal(f"{self.path} cannot be opened: {error.strerror}. Check the name and the folder.") from error
@@ -199,7 +203,7 @@ class ProjectFile:
 
     @contextmanager
     def _transaction(self) -> Iterator[sqlite3.Connection]:
-        with self._connected() as db:
+        with _WRITING, self._connected() as db:
             db.execute("BEGIN IMMEDIATE")
             yield db
             db.execute("COMMIT")
