@@ -34,7 +34,7 @@ def trigger_decisions(
         worst, best = (from_working(forecast.indicator, scale.level(score)) for score in treatment.scores)
         if treatment.scores[0] > 0:
             yield Decision(forecast, rows, worst, year, 0.5, too_light, too_light)
-        if treatment.scores[1] < AS_NEW:
+        if treatment.scores[1] < AS_NEW and treatment.effect_on(forecast.indicator.name):
             chances[number, forecast.sections[rows]] = forecast.chance_worse(year, best, rows)
             due.append((number, forecast, rows, best))
     # One indicator is enough to trigger works, so only the one that is surest to do so can call them off.

@@ -72,7 +72,12 @@ def add_catalogue(parser: argparse.ArgumentParser) -> None:
     one.add_argument("--cost", metavar="AMOUNT/UNIT", help="for each lane, such as 17000/km or 27000/mi, or 4.6/m2")
     one.add_argument("--life", type=int, metavar="YEARS")
     one.add_argument("--spacing", type=int, metavar="YEARS", help="the least since the road was last paved")
-    one.add_argument("--scores", type=_span, metavar="FROM:TO", help="the trigger, on the worst indicator's score")
+    one.add_argument(
+        "--scores",
+        type=_span,
+        metavar="FROM:TO",
+        help="the trigger: a score that it improves is in this range, and none below",
+    )
     one.add_argument("--for", dest="pavement_types", nargs="*", metavar="TYPE", help="with none, all types")
     for option, form, text in (
         ("--trigger", "INDICATOR=FROM:TO", "a further trigger in the stored unit; `none` removes it"),

@@ -79,12 +79,16 @@ class Courses:
         return np.asarray(np.nan_to_num(self.scale[rows].score(z), nan=AS_NEW))
 
     def triggered(self, rows: np.ndarray, z: np.ndarray) -> np.ndarray:
-        """[row, option]. A treatment must improve one of the stretch's indicators; triggers on others are waived."""
+        """[row, option]. Only an indicator that a treatment improves can call for it, but any can be too bad for it.
+
+        Triggers on indicators that the stretch lacks are waived.
+        """
         treatments = self.problem.catalogue.treatments
         low, high = np.array([treatment.scores for treatment in treatments]).T
-        worst = self.scores(rows, z).min(axis=1, keepdims=True)
-        improves = np.array([[effect.share > 0 for effect in each.response.effects] for each in self.problem.rated])
-        met = (worst >= low) & (worst <= high) & (np.isfinite(z) @ improves)
+        scores, met = self.scores(rows, z), np.zeros((len(z), len(treatments)), dtype=bool)
+        for each, score in zip(self.problem.rated, np.where(np.isfinite(z), scores, np.inf).T, strict=True):
+            met |= score[:, None] <= np.where([effect.share > 0 for effect in each.response.effects], high, -np.inf)
+        met &= scores.min(axis=1, keepdims=True) >= low
         for place, each in enumerate(self.problem.rated):
             indicator = each.forecast.indicator
             for option, treatment in enumerate(treatments):

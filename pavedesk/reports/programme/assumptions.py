@@ -46,7 +46,7 @@ def assumptions(report: Report) -> dict[str, str]:
         + f" Benefit is discounted at {100 * settings.discount:g}% a year.",
         "Condition score": f"An indicator scores {AS_NEW} when new, {AT_GOOD} at the edge of good, {AT_LIMIT} at the "
         f"limit, and 0 far past it. A road's score is the mean of those that it has of: {labels(programme.responses)}. "
-        "Triggers look at its worst."
+        "A treatment is due when an indicator that it improves is in its range of scores, and none is below it."
         + (f" Left out, having no forecast or no limit: {labels(gaps.unscored)}." if gaps.unscored else ""),
         "Benefit": "The points of score gained over doing nothing, averaged over the forecast's spread, for each "
         f"kilometre and year, weighted for traffic. The {RESIDUAL_YEARS} years after the programme count as its "

@@ -309,3 +309,20 @@ def test_a_reason_tells_the_score_from_a_pci_and_does_not_excuse_a_worse_treatme
         reason
         == "PCI will be fair (condition score 60). Dear overlay would give 100% of the benefit for 2.0 times the cost."
     )
+
+
+def test_only_cracks_call_for_sealing_and_deep_ruts_rule_it_out():
+    # Ruts of 7 mm score about 62 and 9 mm about 47. Cracking of 3% scores 85.
+    roads = {"ruts only": (7, 0.1), "cracks only": (2, 3), "both": (7, 3), "too rutted": (9, 3)}
+    network = network_of(
+        [
+            (name, "2020-07-01", indicator, value)
+            for name, values in roads.items()
+            for indicator, value in zip(("rut", "cracking"), values, strict=True)
+        ]
+    )
+    forecasts = {name: forecast_of(network, name, 0.0, 1e-6) for name in ("rut", "cracking")}
+    limits = Limits((Rule("rut", 10, 5), Rule("cracking", 20, 5)))
+    catalogue = Catalogue(default_catalogue().treatments[:1], "USD")
+    programme = plan_programme(problem_of(network, forecasts, limits, catalogue, Settings((PLENTY,), years=1)))
+    assert sorted(programme.works["section_id"]) == ["both", "cracks only"]

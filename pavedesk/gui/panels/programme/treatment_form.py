@@ -52,7 +52,7 @@ class TreatmentForm(QWidget):
         form.addRow("Pavement types", self.types)
         form.addRow("Life", row(self.life, label("until the road is as it was before"), None))
         form.addRow("Spacing", row(self.spacing, label("at least, since the road was last paved"), None))
-        meaning = label("of the worst indicator: 80 is the edge of good, 40 the limit")
+        meaning = label("in what it improves, and nothing worse: 80 is the edge of good, 40 the limit")
         form.addRow("Trigger: score from", row(self.low, "to", self.high, meaning, None))
 
         self.lines, grid = {name: _IndicatorLine(each, units) for name, each in indicators.items()}, QGridLayout()
