@@ -19,7 +19,6 @@ Columns = dict[str, np.ndarray]
 
 _CHANGES = trend.CHANGES | neighbours.CHANGES | kinds.CHANGES
 _CHANGES |= {
-    "before_works": "Reading before the last works against the last ({unit})",
     "rate_before_works": "Trend before the last works ({unit} a year)",
     "per_year": "Wear for its age ({unit} a year)",
 }
@@ -47,7 +46,8 @@ class Evidence:
 
     @property
     def labels(self) -> dict[str, str]:
-        changes = {name: label.format(unit=self.indicator.unit or "points") for name, label in _CHANGES.items()}
+        with_units = _CHANGES | {"before_works": "Reading before the last works ({unit})"}
+        changes = {name: label.format(unit=self.indicator.unit or "points") for name, label in with_units.items()}
         others = {
             f"trend_{name}": f"Trend of {label}, a year"
             for name, label in self.given.optional.items()
@@ -64,6 +64,8 @@ class Evidence:
         columns = {str(name): column.to_numpy("float64") for name, column in table.items()}
         last = to_working(self.indicator, columns["last"])
         size = unit_size(self.indicator, last, self.pace.noise)
+        if "before_works" in columns:
+            columns["before_works"] = to_working(self.indicator, columns["before_works"]) - last
         return {name: values / size if name in _CHANGES else values for name, values in columns.items()} | {
             "last": last
         }
@@ -95,7 +97,7 @@ class Evidence:
         before = history.cycle_start[rows] - 1
         before = np.where(history.section[before] == history.section[rows], before, -1)
         columns |= {
-            "before_works": taken(z, before) - z[rows],
+            "before_works": taken(history.value, before),
             "rate_before_works": _slopes(history, z, before, self.pace),
             "season": (history.t[rows] % 1).round(2),
         }

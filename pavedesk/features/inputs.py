@@ -17,6 +17,7 @@ _DESCRIPTIONS = {
     "longitude": "Longitude",
 }
 _MOST_CLASSES = 60  # text with more values than this is a name or a remark, not a class
+_MANY_ROWS = 100
 
 
 def offered(network: Network, name: str) -> dict[str, str]:
@@ -27,10 +28,11 @@ def offered(network: Network, name: str) -> dict[str, str]:
         found["neighbours"] = "Neighbouring sections' trends"
     labels = DRIVERS | LAYERS | _DESCRIPTIONS
     own = [column for column in network.yearly if column not in YEARLY and column not in labels]
-    of_surveys = {column for column in own if not _tells_sections_apart(network.yearly, column)}
+    idle = {column for column in own if not _tells_sections_apart(network.yearly, column)}
+    idle |= {column for column, values in network.sections.items() if column not in labels and _counts_rows(values)}
     for table, fixed in ((network.yearly, YEARLY), (network.sections, SECTIONS)):
         for column in table:
-            if (column not in fixed or column in labels) and column not in of_surveys and _informative(table[column]):
+            if (column not in fixed or column in labels) and column not in idle and _informative(table[column]):
                 found.setdefault(_input_name(column), labels.get(column, column))
     return found
 
@@ -40,6 +42,12 @@ def _tells_sections_apart(yearly: pd.DataFrame, column: str) -> bool:
     known = yearly.loc[yearly[column].notna() & (yearly[column] != ""), ["year", column]]
     varies = known[column] != known.groupby("year")[column].transform("first")
     return bool(known.loc[varies, "year"].nunique() > known["year"].nunique() / 2)
+
+
+def _counts_rows(values: pd.Series) -> bool:
+    """Nothing that is measured rises from each section to the next along a whole network."""
+    many = pd.api.types.is_numeric_dtype(values) and len(values) >= _MANY_ROWS
+    return bool(many and (values.diff().iloc[1:] > 0).all())
 
 
 def _input_name(column: str) -> str:

@@ -8,7 +8,7 @@ from pavedesk.features.history import History
 
 _ROUND_STEPS = (5, 1, 0.5, 0.25, 0.125, 0.1, 0.05, 0.01)  # in the metric or the US unit
 _FEWEST_READINGS, _FEWEST_VALUES = 30, 5  # that tell a habit from chance
-_NEARLY_ALL = 0.98
+_NEARLY_ALL = 0.9  # the mean of two runs is off the step
 _FINEST = 0.02  # of the mean reading; a finer step changes no chance
 
 

@@ -167,6 +167,18 @@ def test_progress_rises_and_cancel_is_heard():
     assert len(watcher.seen) > 20 and (np.diff(watcher.seen) > -1e-9).all()
 
 
+def test_a_column_that_only_counts_rows_is_no_input():
+    network = wearing_network(sections=100, years=range(2010, 2012))
+    network = replace(network, sections=network.sections.assign(key=np.arange(100) + 5.5, kerbs=np.arange(100) % 3))
+    assert [name for name in inputs(network, "iri") if name.startswith("attribute:")] == ["attribute:kerbs"]
+
+
+def test_the_reading_before_works_is_shown_as_it_was_read():
+    network = wearing_network(works=[("S000", "2015-01-01", "major")])
+    before = network.readings_of("rut").query("section == 0 and date < '2015'")["value"].iat[-1]
+    assert refit(network, "rut", Recipe("quantile-boosting")).inputs(network, 2020)["before_works"].iat[0] == before
+
+
 def test_a_column_that_only_names_the_survey_is_no_input():
     yearly = NETWORK.yearly
     network = replace(NETWORK, yearly=yearly.assign(run=yearly["year"] * 7.0, crew=yearly["year"].astype(str) + "A"))

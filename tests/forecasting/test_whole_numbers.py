@@ -35,6 +35,12 @@ def test_the_step_is_found_in_either_unit_where_it_is_coarse(read, found):
     assert step_of(history_of(read_in(read), "rut")) == pytest.approx(found)
 
 
+def test_the_odd_mean_of_two_runs_does_not_halve_the_step():
+    whole = read_in(1)
+    odd = whole.readings.assign(value=whole.readings["value"] + 0.5 * (whole.readings["section"] < 3))
+    assert step_of(history_of(replace(whole, readings=odd), "rut")) == 1
+
+
 def test_a_few_round_readings_are_no_habit():
     assert step_of(history_of(read_in(1, wearing_network(sections=20, indicators=["rut"])), "rut")) == 0
 
