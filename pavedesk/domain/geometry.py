@@ -65,6 +65,9 @@ def _diagram(network: Network) -> Plan:
         sections["from_m"].notna() | ~names.isin(names[sections["from_m"].notna()].unique()), names + " (no chainage)"
     )
     row, rows = pd.factorize(names.replace("", "No route"))
+    # Route 3 comes before route 19.
+    order = rows.str.replace(r"\d+", lambda number: number[0].zfill(12), regex=True).argsort()
+    row, rows = np.argsort(order)[row], rows[order]
     length = sections["length_m"].fillna(sections["length_m"].median()).fillna(100.0)
     end = sections["to_m"].fillna(length.groupby(row).cumsum())
     start = sections["from_m"].fillna(end - length)

@@ -46,3 +46,9 @@ def test_lines_and_points_lie_on_the_ground_in_km():
     plan = plan_of(replace(NETWORK, sections=sections, lines=lines))
     assert plan.section.tolist() == [0, 0, 1]
     assert (plan.end - plan.start)[:, 0] == pytest.approx([55.6, 55.6, 0])
+
+
+def test_a_diagram_lists_routes_by_number():
+    sections = {"section_id": list("abc"), "route": ["144", "19", "3"]}
+    plan = plan_of(network_of([("a", "2020-07-01", "rut", 4.0)], sections=sections))
+    assert plan.rows == ("3", "19", "144") and plan.start[:, 1].tolist() == [-2, -1, 0]

@@ -95,7 +95,7 @@ def offsets(subject: Subject) -> Found:
         cause = "The vehicle changed." if survey["other_vehicle"] else "Did the vehicle or its calibration change?"
         return (
             f"{label} in {survey['year']} is about {abs(change):.0%} {'worse' if change > 0 else 'better'} than before "
-            f"across {survey['sections']:,} sections. {cause}{' It is not taken for works.' * bool(change < 0)}"
+            f"across {survey['sections']:,} readings. {cause}{' It is not taken for works.' * bool(change < 0)}"
         )
 
     def evidence(listed: pd.DataFrame) -> pd.DataFrame:

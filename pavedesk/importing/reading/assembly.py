@@ -32,8 +32,8 @@ _NOT_DONE = (
     r"|pending\W*($|award|approval|start|letting|funding))"
 )
 _LONG_INTERVALS = (
-    "Most of its intervals are over 1 km long. If they are your own sections, use them in place of the grid: "
-    "choose them as the section length in the window, or run `pavedesk sections --like FILE`."
+    "Most of its intervals are over 1 km long, so they may be your own sections. To use them in place of a grid, "
+    "see that the window's section length says so, or run `pavedesk sections --like FILE`."
 )
 
 
