@@ -17,7 +17,8 @@ _PREFACE = """PaveDesk carries the software below, each under its own licence.
 
 Qt and PySide6 are used under the GNU Lesser General Public License, version 3. They are separate, unmodified shared
 libraries in the folder _internal/PySide6, which you may replace with your own builds. Their source is published by
-The Qt Company at https://code.qt.io. The licence follows, with the GNU General Public License that it builds on.
+The Qt Company at https://code.qt.io, with the notices of the libraries that are compiled into Qt, such as FreeType,
+HarfBuzz and PCRE2. The licence follows, with the GNU General Public License that it builds on.
 """
 
 
