@@ -66,9 +66,8 @@ class Evidence:
         size = unit_size(self.indicator, last, self.pace.noise)
         if "before_works" in columns:
             columns["before_works"] = to_working(self.indicator, columns["before_works"]) - last
-        return {name: values / size if name in _CHANGES else values for name, values in columns.items()} | {
-            "last": last
-        }
+        columns["last"] = last
+        return {name: values / size if name in _CHANGES else values for name, values in columns.items()}
 
     def _once(
         self, make: Callable[[History, np.ndarray, np.ndarray], Columns], history: History, rows: np.ndarray

@@ -118,7 +118,8 @@ def _predicted(trees: Any, table: np.ndarray) -> np.ndarray:
 def _matrix(working: Columns, ahead: np.ndarray) -> np.ndarray:
     """With the sums and products that trees could only approach in many steps."""
     last = working["last"]
-    columns = [*working.values(), last + working["slow_level"], last - working["since_first"], ahead + 0 * last]
+    ahead = np.broadcast_to(ahead, last.shape)
+    columns = [*working.values(), last + working["slow_level"], last - working["since_first"], ahead]
     columns += [
         working[f"{of}level"] + working[f"{of}rate"] * ahead
         for of in ("", "slow_", "beside_")
@@ -159,8 +160,7 @@ def fit_boosted(past: Past, goals: tuple[Goal, ...], surroundings: bool, progres
     for index, goal in enumerate(goals):
         progress.report(index / len(goals))
         data.set_label(goal.label(evidence, working, ahead, z[later] - z[earlier]))
-        trees.append(
-            (goal, lightgbm.train(shared | goal.settings | {"feature_fraction_seed": past.seed + index}, data))
-        )
+        settings = shared | goal.settings | {"feature_fraction_seed": past.seed + index}
+        trees.append((goal, lightgbm.train(settings, data)))
     horizons = tuple(sorted({float(min(ahead, max(round(pace.reach), 1))) for ahead in (1, 3, 5)}))
     return Boosted(evidence, surroundings, trees, horizons)
