@@ -4,7 +4,7 @@ import os
 import sys
 from pathlib import Path
 
-from PySide6.QtCore import QEventLoop, QSettings, QTimer
+from PySide6.QtCore import QEventLoop, QLoggingCategory, QSettings, QTimer
 
 from pavedesk.domain.resources import resource
 from pavedesk.gui.application import application, has_screen
@@ -17,6 +17,7 @@ def tour(project: Path, *, every_panel: bool) -> None:
     """Open the project, start a child process as slow fits do, and look at the panels. Raises what went wrong."""
     if not has_screen():
         os.environ["QT_QPA_PLATFORM"] = "offscreen"
+        QLoggingCategory.setFilterRules("default.warning=false")  # Qt remarks on each thing that needs a real screen
     # The user's own layout and recent projects stay as they are.
     QSettings.setDefaultFormat(QSettings.Format.IniFormat)
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(project.resolve().parent))
