@@ -7,6 +7,7 @@ that the window could not answer meanwhile. A repeated action gives its median a
 threads, depends less on what else the machine is doing.
 """
 
+import os
 import shutil
 import sys
 import tempfile
@@ -112,7 +113,10 @@ def main() -> None:
     if len(sys.argv) != 2:
         sys.exit(__doc__)
     with tempfile.TemporaryDirectory() as folder:
-        measure(Path(shutil.copy(sys.argv[1], folder)))
+        copy = Path(shutil.copy(sys.argv[1], folder))
+        with copy.open("r+b") as file:
+            os.fsync(file)  # or the first change would wait for the whole copy to reach the disk
+        measure(copy)
 
 
 if __name__ == "__main__":
