@@ -17,7 +17,7 @@ from pavedesk.models.protocol import Option, Past
 OPTIONS: tuple[Option, ...] = ()
 
 # Huber's loss keeps one wild survey from setting the average.
-_SETTINGS = {"objective": "huber", "alpha": 1.5, "learning_rate": 0.16, "num_leaves": 16, "num_iterations": 80}
+_SETTINGS = {"objective": "huber", "alpha": 1.5, "learning_rate": 0.08, "num_leaves": 16, "num_iterations": 200}
 
 
 @dataclass(frozen=True)
