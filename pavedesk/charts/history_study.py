@@ -8,6 +8,7 @@ import pyqtgraph as pg
 
 from pavedesk.analysis.studies.formulations import FORMULATIONS, LAST_VALUE
 from pavedesk.analysis.studies.history_advice import ACCEPTABLE_R2
+from pavedesk.analysis.wording import counted
 from pavedesk.charts.drawing import Colours, caption, dashed, legend, tint, year_axis
 from pavedesk.domain.dates import decimal_years
 from pavedesk.domain.indicators import Indicator
@@ -37,7 +38,7 @@ def draw_heat_maps(plot: Any, colours: Colours, *, table: pd.DataFrame, against_
         tint(colours.accent if m > 0 else colours.poor, 0.06 + 0.6 * abs(m)) for m in merit.fillna(0).clip(-1, 1)
     ]
     plot.addItem(pg.BarGraphItem(x=x, width=1, y0=y - 0.5, height=1, brushes=brushes, pen=colours.paper))
-    headings = [(starts[h] + widths[h] / 2, 1, f"{h} year{'s' * (h > 1)} ahead") for h in widths.index]
+    headings = [(starts[h] + widths[h] / 2, 1, f"{counted(h, 'year')} ahead") for h in widths.index]
     for left, top, text in (*zip(x, y, texts, strict=True), *headings):
         label = pg.TextItem(text, colours.ink, anchor=(0.5, 0.5))
         label.setPos(left, top)

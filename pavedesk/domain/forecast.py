@@ -145,9 +145,9 @@ class Forecast:
         """Beyond this, an unrounded value reads as worse than `limit`."""
         return turning_point(limit, self.steps[rows], self.indicator.sign) if self.step else limit
 
-    def within(self, edge: np.ndarray, rows: np.ndarray | slice = slice(None)) -> np.ndarray:
+    def within(self, edge: np.ndarray) -> np.ndarray:
         """Short of this, an unrounded value reads as better than `edge`."""
-        return turning_point(edge, self.steps[rows], -self.indicator.sign)
+        return turning_point(edge, self.steps, -self.indicator.sign)
 
     def chance_better(self, year: int, edge: np.ndarray) -> np.ndarray:
         return np.asarray(1 - chance_worse(self.unrounded(year), self.within(edge), self.indicator))

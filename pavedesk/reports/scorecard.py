@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from pavedesk.analysis.wording import counted
 from pavedesk.domain.indicators import Indicator
 from pavedesk.domain.units import UnitSystem
 from pavedesk.forecasting.results import Scorecard
@@ -17,7 +18,7 @@ def error_table(card: Scorecard, indicator: Indicator, units: UnitSystem) -> tup
     """Mean absolute error: a row per method, a column per year ahead, and one for all years."""
     _, factor, decimals = indicator.shown(units)
     wide = card.errors.pivot(index="method", columns="horizon", values="mae").reindex(card.errors["method"].unique())
-    headings = {h: f"{h} year{'s' * (h != 1)}" for h in wide.columns if h} | {0: "All"}
+    headings = {h: counted(h, "year") for h in wide.columns if h} | {0: "All"}
     table = wide[list(headings)].rename(columns=str).reset_index()
     columns = [Column(str(horizon), heading, decimals + 1, factor) for horizon, heading in headings.items()]
     return table.assign(method=table["method"].map(method_label)), [Column("method", "Method"), *columns]

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from pavedesk.analysis.wording import counted
 from pavedesk.domain.errors import Refusal
 from pavedesk.domain.network import PLACE
 from pavedesk.domain.progress import Progress
@@ -79,9 +80,7 @@ def headline(checked: Checked) -> str:
     total, listed = sum(checked.counts.values()), len(checked.findings)
     if not total:
         return "The checks found nothing doubtful"
-    return f"{total:,} finding{'s' * (total != 1)}" + (
-        f", of which the {listed:,} gravest are listed" if listed < total else ""
-    )
+    return counted(total, "finding") + (f", of which the {listed:,} gravest are listed" if listed < total else "")
 
 
 def rows_of(snapshot: Snapshot, checked: Checked, finding: int) -> Sheet:

@@ -38,10 +38,8 @@ class Treatment:
     unit_cost: float  # per lane-km, at the prices of the programme's first year
     life: int  # years until the road is back in the condition that it had before
     spacing: int  # least years since the road was last paved, or last had works of this class
-    scores: tuple[float, float] = (
-        0.0,
-        100.0,
-    )  # the trigger: no indicator below the first, and one that it improves in range
+    # The trigger: no indicator is below the first, and one that it improves is in the range.
+    scores: tuple[float, float] = (0.0, 100.0)
     triggers: dict[str, tuple[float, float]] = field(default_factory=dict)  # further ones, in stored units
     pavement_types: tuple[str, ...] = ()  # SURFACES or the project's own types; empty for all
     effects: dict[str, float] = field(default_factory=dict)  # indicator -> the share of its wear that is removed

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import pandas as pd
 from PySide6.QtWidgets import QComboBox, QPushButton
 
+from pavedesk.analysis.wording import counted
 from pavedesk.domain.network import Network
 from pavedesk.domain.progress import Progress
 from pavedesk.gui.panel import Loader, Panel
@@ -135,7 +136,7 @@ class ChecksPanel(Panel[View]):
             self.session.panel_wanted.emit("works")
 
     def _exclude(self, view: View, spikes: pd.DataFrame) -> None:
-        question = f"Leave {len(spikes):,} reading{'s' * (len(spikes) != 1)} out of every chart and forecast?"
+        question = f"Leave {counted(len(spikes), 'reading')} out of every chart and forecast?"
         if (note := ask_note(self, "Leave out readings", question)) is not None:
             change_as_shown(
                 self.session,

@@ -8,6 +8,7 @@ from PySide6.QtCore import QItemSelection, QItemSelectionModel, Qt, Signal
 from PySide6.QtGui import QAction, QGuiApplication, QKeySequence, QPalette
 from PySide6.QtWidgets import QAbstractItemView, QLineEdit, QTableView, QVBoxLayout, QWidget
 
+from pavedesk.analysis.wording import counted
 from pavedesk.gui.session import Session
 from pavedesk.gui.widgets.layout import row
 from pavedesk.gui.widgets.table_model import TableModel
@@ -137,7 +138,7 @@ class Table(QWidget):
 
     def _rearranged(self) -> None:
         shown, total = len(self.model.rows), len(self.model.table)
-        self.count.setText(f"{total:,} row{'s' * (total != 1)}" if shown == total else f"{shown:,} of {total:,} rows")
+        self.count.setText(counted(total, "row") if shown == total else f"{shown:,} of {total:,} rows")
         self.notice.setText("No row has all the words in the filter." if total else self._empty)
         self.notice.setVisible(not shown)
         self.view.horizontalHeader().setVisible(total > 0)

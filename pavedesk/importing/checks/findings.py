@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from pavedesk.analysis.wording import counted
 from pavedesk.domain.network import Network, Schema, conform
 from pavedesk.domain.units import UnitSystem, distance_unit, shown_unit
 from pavedesk.importing.aligning import axis
@@ -74,7 +75,7 @@ def grouped(rows: pd.DataFrame, by: list[str], text: Callable[[pd.Series], str])
 
 def rows_text(count: int, verb: str = "") -> str:
     """ "1 row lies" or "2 rows lie", from the verb's two forms: "lies|lie"."""
-    return f"{count:,} row{'s' * (count != 1)} {verb.split('|')[-1 if count != 1 else 0]}".rstrip()
+    return f"{counted(count, 'row')} {verb.split('|')[-1 if count != 1 else 0]}".rstrip()
 
 
 @dataclass(frozen=True, eq=False)

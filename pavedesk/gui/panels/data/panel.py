@@ -5,6 +5,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QMenu, QPushButton, QTabWidget
 
+from pavedesk.analysis.wording import counted
 from pavedesk.domain.network import Network
 from pavedesk.domain.progress import Progress
 from pavedesk.domain.units import distance_unit
@@ -67,7 +68,7 @@ def _load(snapshot: Snapshot, progress: Progress) -> View:
     unit, factor = distance_unit(snapshot.get(PREFERENCES).units)
     length, years = network.sections["length_m"].sum() * factor, sheets["years"].table["year"]
     parts = [
-        f"{counts['sections']:,} section{'s' * (counts['sections'] != 1)}",
+        counted(counts["sections"], "section"),
         *[f"{length:,.1f} {unit}"] * bool(length),
     ]
     if len(years):
