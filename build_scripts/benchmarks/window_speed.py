@@ -4,7 +4,8 @@
 
 It works on a copy. An action is timed until its result is painted and no work is left, and `stall` is the longest
 that the window could not answer meanwhile. A repeated action gives its median and its worst. Processor time, of all
-threads, depends less on what else the machine is doing.
+threads, depends less on what else the machine is doing. Each median is also given as a multiple of one repaint of the
+whole window, in the same run.
 """
 
 import os
@@ -75,6 +76,7 @@ def measure(project: Path) -> None:
     assert window.docks.docks["data"].panel.view is not None
     usable = Timing(up.seconds + opening.seconds, up.cpu + opening.cpu, opening.stall)
     rows = {"window up": [up], "project usable, from the start": [usable]}
+    rows["repaint"] = repeated(lambda _: None)
     look_at("map")
     rows["select on the map"] = repeated(lambda number: session.select([number]))
     rows["select in works"] = selecting(look_at("works").table)
@@ -102,10 +104,12 @@ def measure(project: Path) -> None:
     rows["train"] = [timed(look_at("model").steps.train_button.click)]
 
     print(f"{len(session.network.sections):,} sections, {len(ids):,} alerts")
-    print(f"{'ms':32}{'median':>9}{'worst':>9}{'processor':>11}{'stall':>9}")
+    print(f"{'ms':32}{'median':>9}{'worst':>9}{'processor':>11}{'stall':>9}{'repaints':>10}")
+    repaint = 1000 * median(timing.seconds for timing in rows["repaint"])
     for name, timings in rows.items():
         seconds, cpu, stall = ([1000 * value for value in values] for values in zip(*timings, strict=True))
-        print(f"{name:32}{median(seconds):9.0f}{max(seconds):9.0f}{median(cpu):11.0f}{max(stall):9.0f}")
+        times = f"{median(seconds):9.0f}{max(seconds):9.0f}{median(cpu):11.0f}{max(stall):9.0f}"
+        print(f"{name:32}{times}{median(seconds) / repaint:10.1f}")
     window.close()
 
 
