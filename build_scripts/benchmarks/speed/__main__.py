@@ -46,14 +46,15 @@ def run(step: Step, folder: Path, limit: float) -> Iterator[dict[str, object]]:
         yield {"feature": step.name, "baseline": step.baseline, **timing}
 
 
-def measure(size: str, skipped: Collection[str], limit: float) -> pd.DataFrame:
+def measure(size: str, skipped: Collection[str], limit: float, keep: Path | None) -> pd.DataFrame:
     rows = []
-    with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory() as scratch:
+        (folder := (keep or Path(scratch)) / size).mkdir(parents=True)
         # In a process of its own, or its memory would count in the peak of every later one.
         with ProcessPoolExecutor(1) as pool:
-            pool.submit(write_inputs, Path(folder), SIZES[size]).result()
+            pool.submit(write_inputs, folder, SIZES[size]).result()
         for step in steps_for(SIZES[size]):
-            for row in () if {step.name, step.command} & set(skipped) else run(step, Path(folder), limit):
+            for row in () if {step.name, step.command} & set(skipped) else run(step, folder, limit):
                 print(
                     size, row["feature"], row.get("failure") or f"{row['cpu']:.2f} s CPU", file=sys.stderr, flush=True
                 )
@@ -71,12 +72,13 @@ def main() -> int:
     parser.add_argument("--skip", nargs="+", default=[], metavar="NAME", help="commands or features, such as window")
     parser.add_argument("--limit", type=float, default=900, help="seconds after which a step is ended, and fails")
     parser.add_argument("--output", type=Path, help="also write the table here")
+    parser.add_argument("--keep", type=Path, help="work in this new folder, and leave the files there")
     args = parser.parse_args()
     for size in args.sizes:
         if untimed := set(COMMANDS) - {step.command for step in steps_for(SIZES[size])}:
             sys.exit(f"These commands have no timing in steps.py: {', '.join(sorted(untimed))}.")
 
-    table = pd.concat([measure(size, args.skip, args.limit) for size in args.sizes], ignore_index=True)
+    table = pd.concat([measure(size, args.skip, args.limit, args.keep) for size in args.sizes], ignore_index=True)
     at_one_state = table["feature"].map(table[table["size"] == "state"].set_index("feature")["seconds"])
     table["growth"] = (table["seconds"] / at_one_state).where(table["size"] == "ten-states")
     if args.output:

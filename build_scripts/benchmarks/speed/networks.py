@@ -30,8 +30,8 @@ class Size(NamedTuple):
 
 SIZES = {
     "town": Size(1500, 10, by_chainage=False),
-    "state": Size(133_000, 200, by_chainage=True),
-    "ten-states": Size(1_330_000, 200, by_chainage=True),
+    "state": Size(13_300, 200, by_chainage=True),
+    "ten-states": Size(133_000, 200, by_chainage=True),
 }
 
 
