@@ -1,22 +1,45 @@
 """LightGBM's fitted trees as plain arrays, which a project can keep and which are read without loading LightGBM.
 
-They are read as in QuickScorer (Lucchese and others, 2015). A tree's leaves are the bits of a number, from left to
-right. Each split that would send a line to the right clears the leaves on its left, and the first leaf that remains is
-the line's. So each input is looked up once for all trees, and once for all horizons if it does not depend on them.
+A tree's leaves are numbered from the left, and its splits are listed parents first. Every line starts at leaf 0. A split
+moves the lines that stand at the first leaf of its left side, and that it sends to the right, to the first of its right
+side. So all trees and lines take each step together, with one bit for each line.
 """
 
 import hashlib
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, reduce
 from itertools import pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 _ALL_LEAVES = 0xFFFFFFFF  # so a tree has at most 32
-_LINES_AT_ONCE = 512
+_LINES_AT_ONCE = 6000
+# `remaining` has a bit for each leaf, which is set unless the leaf is on the split's left side.
 _SPLIT = np.dtype([("tree", "i4"), ("input", "i4"), ("threshold", "f8"), ("missing_right", "?"), ("remaining", "u4")])
+_LARGEST = float(np.finfo("float32").max)
+_FIELDS = re.compile(r"^(split_feature|threshold|decision_type|left_child|right_child|leaf_value)=(.*)", re.MULTILINE)
+_DEFAULT_LEFT, _MISSING_IS_NAN = 2, 8  # bits of LightGBM's `decision_type`
+
+
+class _Tests(NamedTuple):
+    """The distinct comparisons of one input that treat a missing value alike."""
+
+    input: int
+    missing_right: bool
+    rows: slice  # of the table of all answers
+    thresholds: np.ndarray
+
+
+class _Step(NamedTuple):
+    """One split of each tree that has so many."""
+
+    tree: np.ndarray
+    test: np.ndarray
+    left: np.ndarray  # the first leaf of that side
+    right: np.ndarray
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,39 +51,57 @@ class Trees:
     sizes: tuple[int, ...]  # how many trees each set has
 
     @cached_property
-    def _lookups(self) -> dict[int, tuple[np.ndarray, np.ndarray]]:
-        """By input: its thresholds, and [how many a value is over, tree] the remaining leaves. NaN is over all."""
-        found = {}
-        for place in np.unique(self.splits["input"]).tolist():
-            own = self.splits[self.splits["input"] == place]
-            thresholds = np.union1d(own["threshold"], np.inf)
-            table = np.full((len(thresholds) + 1, len(self.leaves)), _ALL_LEAVES, dtype="uint32")
-            np.bitwise_and.at(table, (thresholds.searchsorted(own["threshold"]) + 1, own["tree"]), own["remaining"])
-            np.bitwise_and.accumulate(table[:-1], out=table[:-1])
-            table[-1], missing = _ALL_LEAVES, own[own["missing_right"]]
-            np.bitwise_and.at(table[-1], missing["tree"], missing["remaining"])
-            found[place] = thresholds, table
-        return found
+    def _plan(self) -> tuple[list[_Tests], list[_Step]]:
+        left = ~self.splits["remaining"]
+        first, width = np.bitwise_count(left ^ (left - 1)) - 1, np.bitwise_count(left)
+        # Rounded down, a threshold parts single-precision values just as it did.
+        exact = self.splits["threshold"].clip(-_LARGEST, _LARGEST)
+        near = exact.astype("float32")
+        near = np.where(near > exact, np.nextafter(near, -np.inf, where=near > exact, out=near.copy()), near)
+        kind = 2 * self.splits["input"] + self.splits["missing_right"]
+        distinct, test = np.unique(kind + 1j * near.astype("float64"), return_inverse=True)
+        kinds, starts = np.unique(distinct.real.astype(int), return_index=True)
+        tests = [
+            _Tests(each // 2, bool(each % 2), slice(a, b), distinct.imag[a:b, None, None].astype("float32"))
+            for each, (a, b) in zip(kinds.tolist(), pairwise([*starts.tolist(), len(distinct)]), strict=True)
+        ]
+        order = np.lexsort((-width.astype(int), first, self.splits["tree"]))
+        table = np.stack([self.splits["tree"], test, first, first + width])[:, order]
+        number = np.arange(len(order)) - table[0].searchsorted(table[0])
+        return tests, [_Step(*table[:, number == each]) for each in np.unique(number)]
 
     def predict(self, inputs: Sequence[np.ndarray]) -> np.ndarray:
-        """[set, horizon, line], from inputs that are each [line] or [horizon, line]."""
+        """[set, horizon, line], from single-precision inputs that are each [line] or [horizon, line]."""
         horizons, lines = np.broadcast_shapes((1, 1), *(each.shape for each in inputs))
-        ranked = [(edges.searchsorted(inputs[place]), table) for place, (edges, table) in self._lookups.items()]
-        ranked.sort(key=lambda pair: pair[0].ndim)
-        count, width = self.leaves.shape
-        before_first, ends = np.arange(count) * width - 1, np.cumsum([0, *self.sizes])
-        sums = np.empty((len(self.sizes), horizons, lines))
+        sums = np.zeros((len(self.sizes), horizons, lines))
+        sets = np.arange(len(self.sizes)).repeat(self.sizes)
         for start in range(0, lines, _LINES_AT_ONCE):
-            some = slice(start, start + _LINES_AT_ONCE)
-            remaining = np.full((min(_LINES_AT_ONCE, lines - start), count), _ALL_LEAVES, dtype="uint32")
-            for rank, table in ranked:
-                left = table.take(rank[..., some], axis=0)
-                remaining = np.bitwise_and(left, remaining, out=left)
-            # Taking 1 from a number flips its bits up to the first that is set.
-            values = self.leaves.take(before_first + np.bitwise_count(remaining ^ (remaining - 1)))
-            for place, (first, end) in enumerate(pairwise(ends)):
-                sums[place, :, some] = values[..., first:end].sum(axis=-1)
+            some = sums[..., start : start + _LINES_AT_ONCE]
+            reached = self._reached([each[..., start : start + _LINES_AT_ONCE] for each in inputs], *some.shape[1:])
+            for place, values, leaf in zip(sets, self.leaves, reached, strict=True):
+                some[place] += values.take(leaf, mode="wrap")
         return sums
+
+    def _reached(self, inputs: Sequence[np.ndarray], horizons: int, lines: int) -> np.ndarray:
+        """[tree, horizon, line]: the leaf."""
+        (tests, steps), shape = self._plan, (horizons, -(-lines // 8))
+        sent_right = np.empty((tests[-1].rows.stop if tests else 0, *shape), dtype="uint8")
+        for place, missing_right, rows, thresholds in tests:
+            answers = np.packbits(inputs[place] <= thresholds if missing_right else inputs[place] > thresholds, axis=-1)
+            sent_right[rows] = ~answers if missing_right else answers
+        standing = np.zeros((*self.leaves.T.shape, *shape), dtype="uint8")
+        standing[0] = 0xFF
+        for tree, test, left, right in steps:
+            arrived = standing[left, tree]
+            standing[right, tree] = moved = arrived & sent_right[test]
+            standing[left, tree] = arrived ^ moved
+        leaf = np.zeros((len(self.leaves), horizons, 8 * shape[1]), dtype="uint8")
+        for bit in reversed(range((len(standing) - 1).bit_length())):
+            leaf += leaf
+            leaf += np.unpackbits(
+                reduce(np.bitwise_or, (each for n, each in enumerate(standing) if n >> bit & 1)), axis=-1
+            )
+        return leaf[..., :lines]
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,22 +122,24 @@ class TreeCache:
 
 def trees_of(boosters: Sequence[Any]) -> Trees:
     """Of LightGBM regression boosters whose inputs are all numbers."""
-    sets = [booster.dump_model()["tree_info"] for booster in boosters]
-    trees = [tree for each in sets for tree in each]
-    splits, leaves = [], np.zeros((len(trees), max(tree["num_leaves"] for tree in trees)))
+    sets = [booster.model_to_string().split("\nTree=")[1:] for booster in boosters]
+    trees = [{name: text.split() for name, text in _FIELDS.findall(tree)} for each in sets for tree in each]
+    splits, leaves = [], np.zeros((len(trees), max(len(tree["leaf_value"]) for tree in trees)))
 
-    def walk(tree: int, node: dict[str, Any], first: int) -> int:
-        """Numbers the node's leaves from `first`, and gives the next number."""
-        if "leaf_value" in node:
-            leaves[tree, first] = node["leaf_value"]
+    def walk(number: int, node: int, first: int) -> int:
+        """Numbers the node's leaves from `first`, and gives the next number. A leaf is a negative node."""
+        tree = trees[number]
+        if node < 0:
+            leaves[number, first] = float(tree["leaf_value"][~node])
             return first + 1
-        middle, threshold = walk(tree, node["left_child"], first), node["threshold"]
+        middle = walk(number, int(tree["left_child"][node]), first)
+        threshold, decision = float(tree["threshold"][node]), int(tree["decision_type"][node])
         # An input that was never missing in training counts as 0 where it is.
-        missing_right = not node["default_left"] if node["missing_type"] == "NaN" else threshold < 0
+        missing_right = not decision & _DEFAULT_LEFT if decision & _MISSING_IS_NAN else threshold < 0
         remaining = _ALL_LEAVES ^ ((1 << middle) - (1 << first))
-        splits.append((tree, node["split_feature"], threshold, missing_right, remaining))
-        return walk(tree, node["right_child"], middle)
+        splits.append((number, int(tree["split_feature"][node]), threshold, missing_right, remaining))
+        return walk(number, int(tree["right_child"][node]), middle)
 
     for number, tree in enumerate(trees):
-        walk(number, tree["tree_structure"], 0)
+        walk(number, 0 if tree["left_child"] else -1, 0)
     return Trees(np.array(splits, dtype=_SPLIT), leaves, tuple(map(len, sets)))
