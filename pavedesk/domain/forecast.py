@@ -1,7 +1,6 @@
 """The one forecast type: what a survey would read on 1 July of each year, if no more work is done."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Annotated
 
 import numpy as np
@@ -11,6 +10,7 @@ from pavedesk.domain.indicators import Indicator
 from pavedesk.domain.network import Network
 from pavedesk.domain.schema import CATEGORY, DATE, INTEGER, NUMBER, TEXT, Schema, conform
 from pavedesk.domain.treated import TreatedModel
+from pavedesk.runtime.caching import cached_property
 from pavedesk.runtime.errors import Refusal
 
 # Symmetric about the median, so that mirroring an indicator reverses them.

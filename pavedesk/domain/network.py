@@ -5,7 +5,6 @@ only, so whatever outlives an import refers to `section_id`, or on a route to ch
 """
 
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import Annotated
 
 import numpy as np
@@ -14,6 +13,7 @@ import pandas as pd
 from pavedesk.domain.indicators import BUILT_IN, Indicator
 from pavedesk.domain.schema import CATEGORY, DATE, INTEGER, NUMBER, TEXT, YEAR, ColumnType, Schema, conform
 from pavedesk.domain.treatments import MOST_OF_A_SECTION, Restores
+from pavedesk.runtime.caching import cached_property
 from pavedesk.runtime.errors import Refusal
 
 # Further columns are attributes, under the names that their files gave them.

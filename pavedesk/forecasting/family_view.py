@@ -1,7 +1,6 @@
 """A family's default, learned and own curves as condition against age, and the readings to judge them by."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -16,6 +15,7 @@ from pavedesk.forecasting.features.deterioration import Deterioration, deteriora
 from pavedesk.forecasting.features.families import FAMILY_COLUMNS, FamilyCurves, rates_of
 from pavedesk.forecasting.features.scale import from_working, to_working
 from pavedesk.forecasting.protocol import Past
+from pavedesk.runtime.caching import cached_property
 
 DEFAULT, LEARNED, YOURS = "Default", "Learned", "Yours"
 _AGES = np.linspace(0, OLDEST, 4 * OLDEST + 1)

@@ -8,7 +8,6 @@ business of `forecasting`, and the same for every model.
 
 from collections.abc import Callable, Mapping
 from dataclasses import KW_ONLY, dataclass, field, replace
-from functools import cached_property
 from typing import Any, Protocol
 
 import numpy as np
@@ -28,6 +27,7 @@ from pavedesk.forecasting.features.pace import Pace, pace_of
 from pavedesk.forecasting.features.surveys import Surveys, surveys_of
 from pavedesk.forecasting.features.weights import weight_of_roads
 from pavedesk.forecasting.trees import TreeCache
+from pavedesk.runtime.caching import cached_property
 from pavedesk.runtime.errors import Refusal
 from pavedesk.runtime.progress import Progress
 

@@ -1,19 +1,21 @@
 """LightGBM's fitted trees as plain arrays, which a project can keep and which are read without loading LightGBM.
 
-A tree's leaves are numbered from the left, and its splits are listed parents first. Every line starts at leaf 0. A split
-moves the lines that stand at the first leaf of its left side, and that it sends to the right, to the first of its right
-side. So all trees and lines take each step together, with one bit for each line.
+A tree's leaves are numbered from the left, and its splits are taken parents first. Every line starts at leaf 0. A
+split moves the lines that stand at the first leaf of its left side, and that it sends to the right, to the first leaf
+of its right side. So all trees and lines take each step together, with one bit for each line.
 """
 
 import hashlib
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property, reduce
+from functools import reduce
 from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
+
+from pavedesk.runtime.caching import cached_property
 
 _ALL_LEAVES = 0xFFFFFFFF  # so a tree has at most 32
 _LINES_AT_ONCE = 6000

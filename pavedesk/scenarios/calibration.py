@@ -5,13 +5,13 @@ engineer has edited, or a road that is made otherwise, wears so many times as fa
 """
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from pavedesk.domain.forecast import P50, Forecast
 from pavedesk.forecasting.features.scale import to_working
 from pavedesk.forecasting.treated.paths import untreated
+from pavedesk.runtime.caching import cached_property
 from pavedesk.scenarios.roads import ScenarioRoads, evenly_picked
 from pavedesk.scenarios.scenario import MOST_YEARS
 

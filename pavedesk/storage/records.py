@@ -9,7 +9,6 @@ import io
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Any, TypeVar
 
 import msgspec
@@ -17,6 +16,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from pavedesk.runtime.caching import cached_property
 from pavedesk.storage.upgrades import current_format, upgraded
 
 T = TypeVar("T")

@@ -1,7 +1,6 @@
 """A learned network, as plain data, and the questions that one time step of it answers."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Annotated
 
 import numpy as np
@@ -13,6 +12,7 @@ from pavedesk.forecasting.bayes.settings import BayesSettings
 from pavedesk.forecasting.bayes.structures import Structure, chances_of_change
 from pavedesk.forecasting.bayes.tables import ProbabilityTable, States
 from pavedesk.forecasting.bayes.variables import CHANGE, GAP, Variable, named
+from pavedesk.runtime.caching import cached_property
 
 
 @dataclass(frozen=True, eq=False)

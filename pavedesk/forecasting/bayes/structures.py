@@ -3,7 +3,7 @@
 import math
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache
 from itertools import combinations
 
 import numpy as np
@@ -12,6 +12,7 @@ from pavedesk.forecasting.bayes.arc_search import Arc, shortest_description
 from pavedesk.forecasting.bayes.settings import STRUCTURES, BayesSettings, Link
 from pavedesk.forecasting.bayes.tables import ProbabilityTable, Records, States
 from pavedesk.forecasting.bayes.variables import AGE, CHANGE, CHANGES, GAP, HEAVY_TRAFFIC, Variable
+from pavedesk.runtime.caching import cached_property
 from pavedesk.runtime.progress import Progress
 
 _MOST_SPOUSES = 2  # parents of a driver, beside the change

@@ -7,7 +7,6 @@ that the model ignores gets nothing, but the split among the others is an estima
 """
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Annotated
 
 import numpy as np
@@ -25,6 +24,7 @@ from pavedesk.forecasting.features.scale import from_working, to_working
 from pavedesk.forecasting.forecaster import Forecaster
 from pavedesk.forecasting.sampling import sample_of
 from pavedesk.forecasting.treated.paths import works_since_survey
+from pavedesk.runtime.caching import cached_property
 from pavedesk.runtime.errors import Action, Refusal, Remedy
 from pavedesk.runtime.progress import SILENT, Progress
 

@@ -1,7 +1,6 @@
 """Deterioration curves on the working scale, one for each family: a pavement type and a road class."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 from itertools import product
 
 import numpy as np
@@ -13,6 +12,7 @@ from pavedesk.forecasting.features.defaults import family_speed
 from pavedesk.forecasting.features.history import History
 from pavedesk.forecasting.features.inputs import Inputs
 from pavedesk.forecasting.features.scale import from_working, working_range
+from pavedesk.runtime.caching import cached_property
 
 FAMILY_COLUMNS = ("pavement_type", "road_class")
 _STEPS = 200

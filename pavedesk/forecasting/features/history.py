@@ -1,7 +1,7 @@
 """One indicator's readings as models see them: in order, on the working scale, and split at works."""
 
 from dataclasses import dataclass
-from functools import cached_property, reduce
+from functools import reduce
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from pavedesk.domain.indicators import Indicator
 from pavedesk.domain.network import Network
 from pavedesk.domain.treatments import PAVING_CLASSES
 from pavedesk.forecasting.features.scale import to_working
+from pavedesk.runtime.caching import cached_property
 
 # Two readings show deterioration only if they lie between these many years apart.
 SHORTEST_PAIR, LONGEST_PAIR = 0.4, 8.5

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 
 import numpy as np
 
@@ -18,6 +17,7 @@ from pavedesk.forecasting.treated.kinds import (
     surface_wear,
     with_figures,
 )
+from pavedesk.runtime.caching import cached_property
 from pavedesk.works.classification import wording
 
 TYPED = "typed"

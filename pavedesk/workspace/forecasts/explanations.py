@@ -5,7 +5,6 @@ The published methods keep no weights, and are fitted again, though without thei
 """
 
 from dataclasses import dataclass, field
-from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -27,6 +26,7 @@ from pavedesk.forecasting.training import restored
 from pavedesk.forecasting.trees import Trees
 from pavedesk.reports.explanation import importance_sheet, lengths_table, waterfall_sheet
 from pavedesk.reports.tables import format_of, write_table
+from pavedesk.runtime.caching import cached_property
 from pavedesk.runtime.errors import Action, Refusal, Remedy
 from pavedesk.runtime.progress import SILENT, Part, Progress
 from pavedesk.workspace.forecasts.models import indicator_names, kept_trees
