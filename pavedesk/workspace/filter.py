@@ -16,6 +16,7 @@ from pavedesk.domain.schema import AnyTable
 from pavedesk.reports.columns import plain_columns
 from pavedesk.reports.workbook import Sheet
 from pavedesk.runtime.errors import Refusal
+from pavedesk.workspace.cache import cached_by
 from pavedesk.workspace.state.section_filter import BLANK, Filter
 from pavedesk.workspace.state.slots import NETWORK
 from pavedesk.workspace.state.snapshot import Snapshot
@@ -37,19 +38,23 @@ class RoadSet:
 
 def shown(snapshot: Snapshot) -> np.ndarray:
     """For each section of the network, whether the filter shows it. With no filter, all are shown."""
-    sections = snapshot.get(NETWORK).sections
-    mask = np.ones(len(sections), dtype=bool)
+    mask = np.ones(len(snapshot.get(NETWORK).sections), dtype=bool)
     for column, values in snapshot.filter.values.items():
-        codes, texts = grouped(sections[column])
-        mask &= np.isin(texts, values)[codes]
+        codes, texts = grouped_by(snapshot, column)
+        mask &= np.isin(texts, values).take(codes)
     return mask
+
+
+def is_shown(snapshot: Snapshot, sections: np.ndarray) -> np.ndarray:
+    """Whether the filter shows each of these sections. It shows what is about no one section (-1)."""
+    return np.append(shown(snapshot), True).take(sections)
 
 
 def shown_rows(snapshot: Snapshot, table: AnyTable) -> AnyTable:
     """The rows whose `section` is shown, and those about no one section (-1), under the index that they had."""
     if not snapshot.filter:
         return table
-    return table[~np.isin(table["section"].to_numpy(), np.flatnonzero(~shown(snapshot)))]
+    return table[is_shown(snapshot, table["section"].to_numpy())]
 
 
 def filter_note(snapshot: Snapshot) -> str:
@@ -107,6 +112,12 @@ def grouped(values: pd.Series) -> tuple[np.ndarray, list[str]]:
     written = [_text(value) for value in distinct]
     texts = sorted(naturally_sorted(dict.fromkeys(written)), key=BLANK.__eq__)
     return pd.Index(texts).get_indexer(written)[codes], texts
+
+
+@cached_by()
+def grouped_by(snapshot: Snapshot, column: str) -> tuple[np.ndarray, list[str]]:
+    """`grouped`, of a column of the project's sections."""
+    return grouped(snapshot.get(NETWORK).sections[column])
 
 
 def with_filter(snapshot: Snapshot, conditions: Iterable[tuple[str, str]]) -> Snapshot:
