@@ -18,6 +18,7 @@ from pathlib import Path
 from typing import TypeVar
 
 import msgspec
+import numpy as np
 
 from pavedesk.runtime.errors import Action, Refusal, Remedy
 from pavedesk.runtime.files import long_path, replacing, retried, sqlite_uri
@@ -30,8 +31,8 @@ T = TypeVar("T")
 APPLICATION_ID = int.from_bytes(b"PAVE")
 UNDO_STEPS = 30
 
-# SQLite refuses a value past 1 GB, and copies each one in memory.
-_PIECE_BYTES = 1 << 24
+# SQLite refuses a value past 1 GB, and copies each in memory, which is quickest if it fits the processor's cache.
+_PIECE_BYTES = 1 << 18
 
 # On POSIX, closing a file drops every lock that the process has on it, so a header is never read during a write.
 _WRITING = threading.RLock()
@@ -296,11 +297,15 @@ class ProjectFile:
         return Record(document, json.loads(made_from), contents, *(stored_format or [1]))
 
     def _blob(self, db: sqlite3.Connection, digest: str) -> Blob:
-        pieces = db.execute("SELECT content FROM blobs WHERE digest = ? ORDER BY piece", (digest,))
-        content = tuple(piece for (piece,) in pieces)
-        if digest_of(*content) != digest:
+        (size,) = db.execute("SELECT total(length(content)) FROM blobs WHERE digest = ?", (digest,)).fetchone()
+        content, filled = np.empty(int(size), "uint8").data, 0
+        for (piece,) in db.execute("SELECT content FROM blobs WHERE digest = ? ORDER BY piece", (digest,)):
+            if not isinstance(piece, bytes):
+                raise self._damaged()
+            content[filled : (filled := filled + len(piece))] = piece
+        if digest_of(content) != digest:
             raise self._damaged()
-        return content
+        return (content,)
 
     def _raise_format(self, db: sqlite3.Connection) -> None:
         """From its first change on, the file is closed to releases that would misread the new records."""

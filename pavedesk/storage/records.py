@@ -15,11 +15,13 @@ import msgspec
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.parquet as pq
 
 from pavedesk.runtime.caching import cached_property
 from pavedesk.storage.upgrades import current_format, upgraded
 
 T = TypeVar("T")
+_LONGEST_HEADER = 10 + (1 << 16)  # bytes, of an NPY file
 
 Blob = tuple[bytes | memoryview, ...]  # in pieces, since joining those of a forecast would double its memory
 
@@ -54,16 +56,33 @@ def _npy(array: np.ndarray) -> Blob:
 
 def _array(blob: Blob) -> np.ndarray:
     """The reverse of `_npy`. NumPy makes no objects from a buffer, so this runs no code."""
-    np.lib.format.read_magic(header := io.BytesIO(blob[0]))
+    content = _joined(blob)
+    np.lib.format.read_magic(header := io.BytesIO(content[:_LONGEST_HEADER]))
     shape, fortran_order, dtype = np.lib.format.read_array_header_1_0(header)
-    content = np.concatenate([np.frombuffer(piece, "uint8") for piece in blob])
     return np.frombuffer(content, dtype, offset=header.tell()).reshape(shape, order="F" if fortran_order else "C")
 
 
+def _parquet(frame: pd.DataFrame) -> Blob:
+    table = pa.Table.from_pandas(frame, preserve_index=False)
+    # A column that is declared to have no gaps is packed sooner.
+    fields = [
+        each.with_nullable(pa.types.is_null(each.type) or table[each.name].null_count > 0) for each in table.schema
+    ]
+    table = pa.Table.from_arrays(table.columns, schema=pa.schema(fields, table.schema.metadata))
+    texts = [name for name, dtype in frame.dtypes.items() if dtype.kind == "O"]
+    packing = {"compression": "zstd", "compression_level": 1, "use_dictionary": texts, "write_batch_size": 1 << 14}
+    pq.write_table(table, buffer := pa.BufferOutputStream(), write_statistics=False, **packing)
+    return (buffer.getvalue().to_pybytes(),)
+
+
 def _table(blob: Blob) -> pd.DataFrame:
-    table = pd.read_parquet(io.BytesIO(b"".join(blob)))
+    table = pq.ParquetFile(pa.py_buffer(_joined(blob))).read().to_pandas()
     pa.default_memory_pool().release_unused()  # or Arrow keeps twice the table's size, for which NumPy has no use
     return table
+
+
+def _joined(blob: Blob) -> bytes | memoryview:
+    return blob[0] if len(blob) == 1 else b"".join(blob)
 
 
 def encode(value: object, made_from: dict[str, str]) -> Record:
@@ -75,18 +94,13 @@ def encode(value: object, made_from: dict[str, str]) -> Record:
         return digest
 
     def to_blob(part: object) -> object:
-        buffer = io.BytesIO()
         if isinstance(part, np.generic):
             return part.item()
         if isinstance(part, pd.DataFrame):
-            texts = [name for name, dtype in part.dtypes.items() if dtype.kind == "O"]
-            packing = {"compression": "zstd", "compression_level": 1, "use_dictionary": texts}
-            part.to_parquet(buffer, index=False, write_statistics=False, **packing)
-        elif isinstance(part, np.ndarray):
+            return keep(*_parquet(part))
+        if isinstance(part, np.ndarray):
             return keep(*_npy(part))
-        else:
-            raise NotImplementedError(f"A project cannot hold a {type(part).__name__}")
-        return keep(buffer.getvalue())
+        raise NotImplementedError(f"A project cannot hold a {type(part).__name__}")
 
     return Record(json.dumps(msgspec.to_builtins(value, enc_hook=to_blob, str_keys=True)), made_from, blobs)
 

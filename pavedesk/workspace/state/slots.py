@@ -76,7 +76,8 @@ def trained_indicators(snapshot: Snapshot) -> list[str]:
 
 
 def models_in_use(snapshot: Snapshot) -> dict[str, Trained]:
-    return {name: snapshot.get(model_slot(name)) for name in trained_indicators(snapshot)}
+    names = trained_indicators(snapshot)
+    return dict(zip(names, snapshot.get_all([model_slot(name) for name in names]), strict=True))
 
 
 def indicators_of(snapshot: Snapshot) -> dict[str, Indicator]:

@@ -12,7 +12,7 @@ from functools import partial
 from typing import Any, Generic, TypeVar, cast
 
 from pavedesk.runtime.parallel import run_parallel
-from pavedesk.runtime.progress import Progress
+from pavedesk.runtime.progress import SILENT, Progress
 from pavedesk.storage.project_file import Pointer, ProjectFile, Write
 from pavedesk.storage.records import Record, encode
 from pavedesk.workspace.state.section_filter import Filter
@@ -73,6 +73,13 @@ class Snapshot:
         if slot.default is None:
             raise KeyError(slot.key)
         return slot.default()
+
+    def get_all(self, slots: Sequence[Slot[T]]) -> list[T]:
+        """As `get` for each, but sooner where several large values have yet to be read."""
+        unread = [slot for slot in slots if self.version(slot) not in {*self._values, *self._cache.copy()}]
+        if len(unread) > 1:
+            run_parallel([partial(lambda slot, _: self.find(slot), slot) for slot in unread], SILENT)
+        return [self.get(slot) for slot in slots]
 
     def keys(self, prefix: str = "") -> list[str]:
         """The keys in use that start with `prefix`, sorted."""
