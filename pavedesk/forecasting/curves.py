@@ -30,11 +30,14 @@ class Curves:
 
 def at(curves: np.ndarray, ahead: np.ndarray, rows: np.ndarray | None = None) -> np.ndarray:
     """curves[knot, ..., row] at `ahead` years for each of `rows`, as [..., row]."""
-    rows = np.arange(len(ahead)) if rows is None else rows
     place = np.interp(ahead, KNOTS, np.arange(len(KNOTS)))
     before = np.minimum(place.astype(int), len(KNOTS) - 2)
-    early, late = curves[before, ..., rows].T, curves[before + 1, ..., rows].T
-    return np.asarray(early + (late - early) * (place - before))
+    knots = np.flatnonzero(np.bincount(before, minlength=1)).tolist() or [0]
+    spans = (curves[knot : knot + 2] if rows is None else curves[knot : knot + 2].take(rows, axis=-1) for knot in knots)
+    ends = next(spans)
+    for knot, span in zip(knots[1:], spans, strict=True):
+        ends = np.where(before == knot, span, ends)
+    return np.asarray(ends[0] + (ends[1] - ends[0]) * (place - before))
 
 
 def _on_knots(horizons: np.ndarray, values: np.ndarray) -> np.ndarray:

@@ -6,7 +6,7 @@ from typing import Annotated
 import numpy as np
 import pandas as pd
 
-from pavedesk.domain.forecast import DOUBTED, LEVELS, Forecast
+from pavedesk.domain.forecast import DOUBTED, LEVELS, STARTS, Forecast
 from pavedesk.domain.indicators import Indicator
 from pavedesk.domain.network import Network
 from pavedesk.domain.schema import NUMBER, Schema
@@ -14,16 +14,18 @@ from pavedesk.forecasting.bands import Bands
 from pavedesk.forecasting.blend import blended
 from pavedesk.forecasting.curves import Curves, at
 from pavedesk.forecasting.features.history import History, history_of
+from pavedesk.forecasting.features.pace import combined
 from pavedesk.forecasting.features.precision import step_of
 from pavedesk.forecasting.features.scale import from_working, to_working
 from pavedesk.forecasting.members import Members
 from pavedesk.forecasting.protocol import Fitted
 from pavedesk.forecasting.sampling import sections_read, stretches
 from pavedesk.forecasting.unusual import TrainingRange
-from pavedesk.runtime.progress import SILENT, Part, Progress
+from pavedesk.runtime.progress import Progress
 
 _SECTIONS_AT_ONCE = 5000
 
+Starts = Annotated[pd.DataFrame, STARTS.only("section", "section_id", "last_date", "last_value")]
 # A line for each section, with all else that the members of the blend read.
 ForecastInputs = Annotated[pd.DataFrame, Schema(last=NUMBER, ahead=NUMBER)]
 
@@ -69,14 +71,17 @@ class Forecaster:
     def inputs(self, network: Network, year: int, sections: np.ndarray | None = None) -> ForecastInputs:
         """What the forecast for `year` is made from, indexed by the position of each section that has a reading."""
         frames = []
-        for offset, stretch in stretches(network, sections):
-            history = self.members.without_spikes(history_of(stretch, self.indicator.name))
+        for positions, cut in stretches(network).items():
+            offset = positions.start
+            if sections is not None and not np.any((offset <= sections) & (sections < positions.stop)):
+                continue
+            history = self.members.without_spikes(history_of(cut(), self.indicator.name))
             rows = history.last_rows
             if sections is not None:
                 rows = rows[np.isin(history.section[rows] + offset, sections)]
             if len(rows):
-                frame = self.members.inputs(history, rows, self.weights).assign(ahead=year + 0.5 - history.t[rows])
-                frames.append(frame.set_axis(history.section[rows] + offset))
+                frame = self.members.inputs(history, rows, self.weights).copy()  # which joins its many blocks
+                frames.append(frame.assign(ahead=year + 0.5 - history.t[rows]).set_axis(history.section[rows] + offset))
         return pd.concat(frames) if frames else pd.DataFrame(columns=list(self.labels), dtype="float64")
 
     def median(self, inputs: ForecastInputs, year: int) -> np.ndarray:
@@ -86,23 +91,7 @@ class Forecaster:
         parts = [w * from_working(self.indicator, at(curve, ahead + held - year)) for held, w in shares.items() if w]
         return np.asarray(sum(parts))
 
-    def forecast(self, network: Network, progress: Progress = SILENT) -> Forecast:
-        """Of roads left alone since their last survey, whatever works are on record after it."""
-        count = len(sections_read(network, self.indicator.name))
-        grid = np.empty((len(self.years), len(LEVELS), count), dtype="float32")
-        starts, done = [], 0
-        for offset, stretch in stretches(network):
-            history = history_of(stretch, self.indicator.name)
-            part = Part(progress, done / count, (done + len(history.last_rows)) / count)
-            part.report(0, f"Forecasting {self.indicator.label}")
-            if len(history):
-                table = self._fill(grid[:, :, done : done + len(history.last_rows)], history, part)
-                starts.append(table.assign(section=table["section"] + offset))
-                done += len(table)
-        grid.flags.writeable = False  # so that it can be saved without a copy
-        return Forecast(self.indicator, pd.concat(starts), self.years, grid, step_of(self.members.past.history))
-
-    def _fill(self, grid: np.ndarray, read: History, progress: Progress) -> pd.DataFrame:
+    def fill(self, grid: np.ndarray, read: History, progress: Progress) -> Starts:
         """Write one stretch's quantiles into `grid`, and give its starts."""
         indicator, history = self.indicator, self.members.without_spikes(read)
         last = history.last_rows
@@ -113,7 +102,7 @@ class Forecaster:
             some = slice(start, start + _SECTIONS_AT_ONCE)
             curves = self._curves(inputs.iloc[some])
             # A doubted reading may yet be right.
-            quantiles = self.bands.quantiles(Curves(curves.median, curves.below, np.hypot(curves.above, spike[some])))
+            quantiles = self.bands.quantiles(Curves(curves.median, curves.below, combined(curves.above, spike[some])))
             for index, year in enumerate(self.years):
                 values = from_working(indicator, at(quantiles, year + 0.5 - history.t[last[some]]))
                 grid[index, :, some] = values[:: indicator.sign]
@@ -126,3 +115,26 @@ class Forecaster:
                 "unusual": np.where(spike > 0, DOUBTED, self.training_range.unusual(inputs)),
             }
         )
+
+
+class ForecastInParts:
+    """Of roads left alone since their last survey. Its stretches may be added in any order, and at the same time."""
+
+    def __init__(self, forecaster: Forecaster, network: Network) -> None:
+        self._forecaster, self._sections = forecaster, sections_read(network, forecaster.indicator.name)
+        self._grid = np.empty((len(forecaster.years), len(LEVELS), len(self._sections)), dtype="float32")
+        self._starts: dict[int, pd.DataFrame] = {}
+
+    def add(self, positions: range, history: History, progress: Progress) -> None:
+        """`history` is that of the sections at these `positions`."""
+        progress.report(0, f"Forecasting {history.indicator.label}")
+        if len(history):
+            rows = slice(*self._sections.searchsorted([positions.start, positions.stop]))
+            starts = self._forecaster.fill(self._grid[:, :, rows], history, progress)
+            self._starts[positions.start] = starts.assign(section=starts["section"] + positions.start)
+
+    def whole(self) -> Forecast:
+        forecaster, starts = self._forecaster, pd.concat([self._starts[first] for first in sorted(self._starts)])
+        self._grid.flags.writeable = False  # so that it can be saved without a copy
+        step = step_of(forecaster.members.past.history)
+        return Forecast(forecaster.indicator, starts, forecaster.years, self._grid, step)

@@ -14,6 +14,7 @@ from pavedesk.forecasting.protocol import CURVE, Fitted, Past
 from pavedesk.forecasting.registry import SIMPLE, model_named
 from pavedesk.forecasting.results import Recipe
 from pavedesk.runtime.errors import Refusal
+from pavedesk.runtime.parallel import Runner, run_in_turn, run_parallel
 from pavedesk.runtime.progress import Part, Progress
 
 
@@ -21,6 +22,11 @@ def members_of(recipe: Recipe, past: Past) -> Mapping[str, float]:
     """The models that a recipe blends, with their default shares."""
     model = model_named(recipe.model)
     return model.members(past) if model.members else {model.name: 1.0}
+
+
+def runner_for(recipes: Iterable[Recipe]) -> Runner:
+    """Only blends share the cores: other models seed global state, or use a second process."""
+    return run_parallel if all(model_named(recipe.model).members for recipe in recipes) else run_in_turn
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,8 +46,8 @@ class Members:
         for name in names:
             own = self.fitted[name].inputs(history, rows)
             self._columns[name] = list(own)
-            columns |= dict(zip(own, own.to_numpy("float64").T, strict=True))
-        return pd.DataFrame(columns)
+            columns |= {str(column): values.to_numpy("float64") for column, values in own.items()}
+        return pd.DataFrame(columns, copy=False)
 
     def curves(self, name: str, inputs: pd.DataFrame) -> Curves:
         indicator, model = self.past.indicator, self.fitted[name]

@@ -1,7 +1,8 @@
 """Large networks: a sample to learn from, and stretches to forecast one at a time."""
 
-from collections.abc import Iterator
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
@@ -38,12 +39,11 @@ def sampled_history(network: Network, name: str) -> History:
     return history_of(network.subset(sample_of(network, name)), name)
 
 
-def stretches(network: Network, holding: np.ndarray | None = None) -> Iterator[tuple[int, Network]]:
-    """The network in runs of consecutive sections, each with the position of its first. Only those `holding` some."""
+def stretches(network: Network) -> dict[range, Callable[[], Network]]:
+    """The network in runs of consecutive sections: by their positions, what cuts each out."""
     count = len(network.sections)
     if count <= STRETCH_SECTIONS:
-        yield 0, network
-        return
+        return {range(count): lambda: network}
     edges = np.linspace(0, count, -(-count // STRETCH_SECTIONS) + 1).astype("int32")
 
     def cuts(table: pd.DataFrame) -> np.ndarray:
@@ -54,11 +54,12 @@ def stretches(network: Network, holding: np.ndarray | None = None) -> Iterator[t
 
     tables = {"readings": network.readings, "works": network.works, "yearly": network.yearly}
     bounds = {name: cuts(table) for name, table in tables.items()}
-    for index, (start, stop) in enumerate(pairwise(edges)):
-        if holding is not None and not np.any((start <= np.asarray(holding)) & (np.asarray(holding) < stop)):
-            continue
-        parts = {}
+
+    def cut(index: int) -> Network:
+        (start, stop), parts = edges[index : index + 2], {}
         for name, table in tables.items():
             rows = pd.concat([table.iloc[run[index] : run[index + 1]] for run in bounds[name]])
             parts[name] = rows.assign(section=rows["section"] - start)
-        yield int(start), replace(network, sections=network.sections.iloc[start:stop], lines=pd.DataFrame(), **parts)
+        return replace(network, sections=network.sections.iloc[start:stop], lines=pd.DataFrame(), **parts)
+
+    return {range(start, stop): partial(cut, index) for index, (start, stop) in enumerate(pairwise(edges))}

@@ -4,9 +4,9 @@ import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import Protocol, TypeVar
 
-from pavedesk.runtime.progress import Cancelled, Progress, Silent
+from pavedesk.runtime.progress import Cancelled, Progress, Silent, share
 
 T = TypeVar("T")
 
@@ -21,6 +21,15 @@ class _Forwarded(Silent):
 
     def report(self, done: float, text: str = "") -> None:
         self.to(self.index, done, text)
+
+
+class Runner(Protocol):
+    def __call__(self, parts: Sequence[Callable[[Progress], T]], progress: Progress) -> list[T]: ...
+
+
+def run_in_turn(parts: Sequence[Callable[[Progress], T]], progress: Progress) -> list[T]:
+    """The parts' results, in order."""
+    return [part(share(progress, index, len(parts))) for index, part in enumerate(parts)]
 
 
 def run_parallel(parts: Sequence[Callable[[Progress], T]], progress: Progress) -> list[T]:

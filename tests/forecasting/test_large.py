@@ -14,9 +14,9 @@ NETWORK = wearing_network(years=range(2015, 2019), works=[("S045", "2020-05-01",
 
 def test_forecasting_in_stretches_changes_nothing(monkeypatch):
     forecaster = refit(NETWORK, "iri", Recipe())
-    whole, lines = forecaster.forecast(NETWORK), forecaster.inputs(NETWORK, 2021)
+    whole, lines = train(NETWORK, "iri", Recipe()).forecast, forecaster.inputs(NETWORK, 2021)
     monkeypatch.setattr(sampling, "STRETCH_SECTIONS", 20)
-    pieces = forecaster.forecast(NETWORK)
+    pieces = train(NETWORK, "iri", Recipe()).forecast
     assert pieces.starts.equals(whole.starts)
     np.testing.assert_array_equal(pieces.grid, whole.grid)
     assert forecaster.inputs(NETWORK, 2021, np.array([45])).equals(lines.loc[[45]])

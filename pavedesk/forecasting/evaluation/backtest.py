@@ -6,6 +6,7 @@ in the future of all that made it. The LTPP defaults take no part: they may have
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -16,18 +17,18 @@ from pavedesk.forecasting.bands import Bands, calibrated
 from pavedesk.forecasting.blend import blended, learned_weights
 from pavedesk.forecasting.curves import Curves, at
 from pavedesk.forecasting.evaluation.splits import Sample, cutoffs_of
-from pavedesk.forecasting.features.history import History, history_of, latest_before
+from pavedesk.forecasting.features.history import History, latest_before
 from pavedesk.forecasting.features.inputs import unused_inputs
 from pavedesk.forecasting.features.precision import step_of
 from pavedesk.forecasting.features.scale import from_working, to_working
-from pavedesk.forecasting.members import fit_members, members_of
+from pavedesk.forecasting.members import fit_members, members_of, runner_for
 from pavedesk.forecasting.protocol import CURVE, Past
 from pavedesk.forecasting.registry import model_named
 from pavedesk.forecasting.results import Recipe
 from pavedesk.forecasting.sampling import sample_of
 from pavedesk.forecasting.trees import TreeCache
 from pavedesk.runtime.errors import Refusal
-from pavedesk.runtime.progress import SILENT, Part, Progress, share
+from pavedesk.runtime.progress import SILENT, Part, Progress
 
 QUANTILES = [f"p{round(100 * level)}" for level in LEVELS]
 UNROUNDED = [f"unrounded {name}" for name in QUANTILES]
@@ -78,32 +79,22 @@ def _scored_rows(history: History, cutoff: int) -> np.ndarray:
     return np.asarray(rows[:: 1 + len(rows) // _MOST_SCORED])
 
 
-def run_trials(
-    sample: Sample,
-    name: str,
-    recipe: Recipe,
-    rivals: Sequence[str],
-    cutoffs: Sequence[int],
-    trees: TreeCache,
-    progress: Progress,
-) -> list[Trial]:
-    """The recipe's members and the `rivals`, fitted at each cutoff."""
-    trials = []
-    for index, cutoff in enumerate(cutoffs):
-        part = share(progress, index, len(cutoffs))
-        part.report(0, f"Testing {sample.network.indicators[name].label} forecasts from the end of {cutoff}")
-        history = sample.known_until(name, cutoff)
-        unused = unused_inputs(history.network, recipe)
-        past = Past(history, unused, seed=recipe.seed, cutoff=cutoff, own_curves=recipe.curves, trees=trees)
-        defaults = members_of(recipe, past)
-        members = fit_members(past, recipe, [*defaults, *rivals], Part(part, 0.1, 0.9))
-        curves, starts, believed = {}, _scored_rows(history, cutoff), members.without_spikes(history)
-        for model in members.fitted:
-            part.report(0.9)
-            curves[model] = members.curves(model, members.inputs(believed, starts, [model]))
-        # A copy, without all that the models had the history work out and keep.
-        trials.append(Trial(cutoff, replace(history), past.surveys.breaks, starts, defaults, curves, members.refused))
-    return trials
+def run_trial(
+    sample: Sample, name: str, recipe: Recipe, rivals: Sequence[str], cutoff: int, trees: TreeCache, progress: Progress
+) -> Trial:
+    """The recipe's members and the `rivals`, fitted at the cutoff."""
+    progress.report(0, f"Testing {sample.network.indicators[name].label} forecasts from the end of {cutoff}")
+    history = sample.known_until(name, cutoff)
+    unused = unused_inputs(history.network, recipe)
+    past = Past(history, unused, seed=recipe.seed, cutoff=cutoff, own_curves=recipe.curves, trees=trees)
+    defaults = members_of(recipe, past)
+    members = fit_members(past, recipe, [*defaults, *rivals], Part(progress, 0.1, 0.9))
+    curves, starts, believed = {}, _scored_rows(history, cutoff), members.without_spikes(history)
+    for model in members.fitted:
+        progress.report(0.9)
+        curves[model] = members.curves(model, members.inputs(believed, starts, [model]))
+    # A copy, without all that the models had the history work out and keep.
+    return Trial(cutoff, replace(history), past.surveys.breaks, starts, defaults, curves, members.refused)
 
 
 def _along(curves: np.ndarray, cases: pd.DataFrame) -> np.ndarray:
@@ -165,10 +156,11 @@ def backtest(
     name = network.indicator(name).name
     model_named(recipe.model).settings_from(recipe.options)
     positions = sample_of(network, name)
-    sample = network.subset(positions)
-    history = history_of(sample, name)
+    sample = Sample(network.subset(positions))
+    history = sample.histories.sharing(name)
     cutoffs = cutoffs_of(history) if cutoffs is None else cutoffs
-    trials = run_trials(Sample(sample), name, recipe, (), cutoffs, TreeCache(), Part(progress, 0, 0.95))
+    parts = [partial(run_trial, sample, name, recipe, (), cutoff, TreeCache()) for cutoff in cutoffs]
+    trials = runner_for([recipe])(parts, Part(progress, 0, 0.95))
     if trials and not any(trial.curves for trial in trials):
         raise trials[-1].refused[recipe.model]
     columns = ["section", "cutoff", "year", "horizon", "last", "measured", *QUANTILES]

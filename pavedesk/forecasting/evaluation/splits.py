@@ -8,7 +8,7 @@ import threading
 import numpy as np
 
 from pavedesk.domain.network import Network
-from pavedesk.forecasting.features.history import History, history_of
+from pavedesk.forecasting.features.history import Histories, History
 from pavedesk.works.inference import with_inferred_works
 
 _CUTOFF_SHARES = (0.45, 0.6, 0.75, 0.9)  # of the readings that lie before each cutoff
@@ -37,16 +37,16 @@ class Sample:
     """The sections to learn from. Indicators that are read on the same sections share one, and so its work."""
 
     def __init__(self, network: Network) -> None:
-        self.network = network
-        self._known: dict[int, Network] = {}
-        self._inferring = threading.Lock()
+        self.network, self.histories = network, Histories(network)
+        self._known: dict[int, Histories] = {}
+        self._inferring: dict[int, threading.Lock] = {}
 
     def known_until(self, name: str, cutoff: int) -> History:
         """The history at the end of a year, with unrecorded works inferred from that alone."""
-        with self._inferring:
+        with self._inferring.setdefault(cutoff, threading.Lock()):
             if cutoff not in self._known:
-                self._known[cutoff] = with_inferred_works(self.network.until(cutoff))
-        return history_of(self._known[cutoff], name)
+                self._known[cutoff] = Histories(with_inferred_works(self.network.until(cutoff)))
+        return self._known[cutoff].sharing(name)
 
 
 def known_until(network: Network, name: str, cutoff: int) -> History:

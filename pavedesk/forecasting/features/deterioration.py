@@ -115,8 +115,8 @@ def _fit(
         curves = default.curves.scaled(factors)
         reached = curves.after(start, pairs.ahead, family)
         # Wearing a share faster at some levels gains that share of the years spent there.
-        tables = map(curves.years_spent, near)
-        spent = np.array([curves.read(table, reached, family) - curves.read(table, start, family) for table in tables])
+        tables = curves.years_spent(near)
+        spent = curves.read(tables, reached, family) - curves.read(tables, start, family)
         total = spent.sum(axis=0)
         slopes = np.vstack([curves.rate(reached, family) * np.vstack([total, spent, members[family].T * total]), terms])
         miss = end - reached - np.einsum("t,tp", shares, terms)

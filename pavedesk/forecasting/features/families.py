@@ -34,8 +34,9 @@ class FamilyCurves:
         return self.years_spent(np.ones(_STEPS))
 
     def years_spent(self, weights: np.ndarray) -> np.ndarray:
-        """[family, level]: the years that it takes to get there from the best, each step counted by its weight."""
-        return np.pad(np.cumsum(weights * np.diff(self.levels) / self.rates, axis=1), ((0, 0), (1, 0)))
+        """[..., family, level]: the years that it takes to get there from the best, each step by its weight."""
+        years = np.cumsum(weights[..., None, :] * np.diff(self.levels) / self.rates, axis=-1)
+        return np.insert(years, 0, 0, axis=-1)
 
     def _place(self, z: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         place = ((z - self.levels[0]) / (self.levels[1] - self.levels[0])).clip(0, _STEPS)
@@ -43,9 +44,10 @@ class FamilyCurves:
         return step, place - step
 
     def read(self, table: np.ndarray, z: np.ndarray, family: np.ndarray | int = 0) -> np.ndarray:
-        """table[family, level] at each condition `z`."""
+        """table[..., family, level] at each condition `z`."""
         step, part = self._place(z)
-        return np.asarray((1 - part) * table[family, step] + part * table[family, step + 1])
+        flat, cell = table.reshape(*table.shape[:-2], -1), family * (_STEPS + 1) + step
+        return np.asarray((1 - part) * flat.take(cell, axis=-1) + part * flat.take(cell + 1, axis=-1))
 
     def rate(self, z: np.ndarray, family: np.ndarray | int = 0) -> np.ndarray:
         return np.asarray(self.rates[family, self._place(z)[0]])

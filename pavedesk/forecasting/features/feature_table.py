@@ -58,7 +58,8 @@ class FeatureTable:
     def table(self, history: History, rows: np.ndarray, *, surroundings: bool) -> pd.DataFrame:
         """Without `surroundings`, only the section's own readings and age."""
         columns = self._once(self._own, history, rows)
-        return pd.DataFrame(columns | self._once(self._surroundings, history, rows) if surroundings else columns)
+        around = self._once(self._surroundings, history, rows) if surroundings else {}
+        return pd.DataFrame(columns | around, copy=False)
 
     def working(self, table: pd.DataFrame) -> Columns:
         columns = {str(name): column.to_numpy("float64") for name, column in table.items()}
@@ -101,7 +102,7 @@ class FeatureTable:
             "season": (history.t[rows] % 1).round(2),
         }
         if "age" in optional:
-            upkeep = history.last_works(("routine",))[rows]
+            upkeep = history.last_works(("routine",), rows)
             columns["since_routine"] = history.t[rows] - np.where(upkeep < history.restored[rows], np.nan, upkeep)
         if "neighbours" in optional:
             columns |= neighbours.neighbours_trend(history, z, rows, self.pace)

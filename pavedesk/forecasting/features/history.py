@@ -1,6 +1,6 @@
 """One indicator's readings as models see them: in order, on the working scale, and split at works."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import reduce
 
 import numpy as np
@@ -15,6 +15,8 @@ from pavedesk.runtime.caching import cached_property
 # Two readings show deterioration only if they lie between these many years apart.
 SHORTEST_PAIR, LONGEST_PAIR = 0.4, 8.5
 _TRACE, _MANY = 0.005, 0.2  # of an indicator's range; of the readings
+# What a history works out without looking at its values.
+_FROM_DATES = ("t", "year", "_works_before", "_built", "restored", "worked", "_first", "spell")
 
 
 def latest_before(sections: np.ndarray, times: np.ndarray, at_sections: np.ndarray, at: np.ndarray) -> np.ndarray:
@@ -94,10 +96,10 @@ class History:
             found[str(kind)] = values.repeat(lengths)
         return found
 
-    def last_works(self, classes: tuple[str, ...]) -> np.ndarray:
+    def last_works(self, classes: tuple[str, ...], rows: np.ndarray | slice = slice(None)) -> np.ndarray:
         """When each row's section last had works of these classes, or NaN. A reading on their day follows them."""
-        found = (when for kind, when in self._works_before.items() if kind in classes)
-        return reduce(np.fmax, found, np.full(len(self), np.nan))
+        found = (when[rows] for kind, when in self._works_before.items() if kind in classes)
+        return reduce(np.fmax, found, np.full(len(self.section[rows]), np.nan))
 
     @cached_property
     def restored(self) -> np.ndarray:
@@ -115,19 +117,22 @@ class History:
         return np.where(built <= self.t, built, np.nan)
 
     @cached_property
-    def others(self) -> dict[str, "History"]:
+    def others(self) -> "Histories":
         """The histories of the project's other indicators."""
-        return {name: history_of(self.network, name) for name in self.network.indicators if name != self.indicator.name}
+        return Histories(self.network)
+
+    def with_values(self, value: np.ndarray, others: "Histories") -> "History":
+        """The same surveys with these readings. What follows from their dates is not worked out again."""
+        changed = replace(self, value=value)
+        vars(changed).update({name: getattr(self, name) for name in _FROM_DATES}, others=others)
+        return changed
 
     def other_rows(self, name: str, rows: np.ndarray) -> np.ndarray:
         """The row of another indicator's latest reading by the end of each row's year, or -1 if works lie between."""
-        other, section, t = self.others[name], self.section[rows], self.t[rows]
-        found = latest_before(other.section, other.year, section, self.year[rows])
-        works = self.network.effective_works
-        works = works[works["treatment_class"].isin(_disturbing(self.network, name))]
-        events = works["section"].to_numpy(), decimal_years(works["date"])
-        then = decimal_years(other.date[found]) if len(other) else t
-        return np.where(latest_before(*events, section, then) == latest_before(*events, section, t), found, -1)
+        other = self.others[name]
+        found = latest_before(other.section, other.year, self.section[rows], self.year[rows])
+        then, now = taken(other.worked, found), self.last_works(_disturbing(self.network, name), rows)
+        return np.where(np.fmax(then, 0) == np.fmax(now, 0), found, -1)
 
     @cached_property
     def age(self) -> np.ndarray:
@@ -135,28 +140,36 @@ class History:
         return np.asarray(self.t - np.fmax(self.last_works(("major",)), self._built))
 
     @cached_property
+    def _first(self) -> np.ndarray:
+        """Whether each row is the first of its spell."""
+        return self._follows(self.worked)
+
+    @cached_property
     def spell(self) -> np.ndarray:
         """A rising code, shared by a section's readings that have no works between them."""
-        return np.asarray(np.cumsum(self._follows(self.worked)) - 1)
+        return np.asarray(np.cumsum(self._first) - 1)
 
     @cached_property
     def cycle(self) -> np.ndarray:
         """Like `spell`, but running on through lighter works after which the reading was no better."""
         improved = np.diff(self.z, prepend=np.inf) < 0
-        return np.asarray(np.cumsum(self._follows(self.restored) | (self._follows(self.worked) & improved)) - 1)
+        return np.asarray(np.cumsum(self._follows(self.restored) | (self._first & improved)) - 1)
 
     def _follows(self, works: np.ndarray) -> np.ndarray:
         """Whether each row is its section's first, or the first since such works or since it was built anew."""
-        since = np.nan_to_num(np.fmax(works, self._built))
-        return np.asarray((np.diff(self.section, prepend=-1) != 0) | (np.diff(since, prepend=0) != 0))
+        since, follows = np.fmax(np.fmax(works, self._built), 0), np.ones(len(self), dtype=bool)
+        follows[1:] = (self.section[1:] != self.section[:-1]) | (since[1:] != since[:-1])
+        return follows
 
     @cached_property
     def cycle_start(self) -> np.ndarray:
         return first_of_run(self.cycle)
 
-    def earlier(self, rows: np.ndarray, steps: int) -> np.ndarray:
+    def earlier(self, rows: np.ndarray, steps: np.ndarray | int) -> np.ndarray:
         """The row `steps` readings before each of `rows` in its cycle, or -1."""
-        return np.where(rows - steps >= self.cycle_start[rows], rows - steps, -1)
+        found = rows - steps
+        found[found < self.cycle_start[rows]] = -1
+        return np.asarray(found)
 
     @cached_property
     def last_rows(self) -> np.ndarray:
@@ -166,9 +179,7 @@ class History:
 
     def pairs(self, most: int, seed: int = 0, longest: float = LONGEST_PAIR) -> tuple[np.ndarray, np.ndarray]:
         """Rows of an earlier and a later reading with no works between them: all such pairs, or `most` at random."""
-        key = self.spell * 4096.0 + self.t
-        first = np.searchsorted(key, key + SHORTEST_PAIR)
-        counts = np.searchsorted(key, key + longest, side="right") - first
+        first, counts = self._partners if longest == LONGEST_PAIR else self._partners_within(longest)
         ends = np.cumsum(counts)
         total = int(counts.sum())
         picked = np.arange(total)
@@ -176,6 +187,30 @@ class History:
             picked = np.sort(np.random.default_rng(seed).choice(total, most, replace=False))
         earlier = np.searchsorted(ends, picked, side="right")
         return earlier, first[earlier] + picked - (ends - counts)[earlier]
+
+    @cached_property
+    def _partners(self) -> tuple[np.ndarray, np.ndarray]:
+        return self._partners_within(LONGEST_PAIR)
+
+    def _partners_within(self, longest: float) -> tuple[np.ndarray, np.ndarray]:
+        """The first later row that each row pairs with, and how many do."""
+        key = self.spell * 4096.0 + self.t
+        first = np.searchsorted(key, key + SHORTEST_PAIR)
+        return first, np.searchsorted(key, key + longest, side="right") - first
+
+
+class Histories(dict[str, History]):
+    """Those of one network by indicator, each made when it is first asked for."""
+
+    def __init__(self, network: Network) -> None:
+        self.network = network
+
+    def __missing__(self, name: str) -> History:
+        return self.setdefault(name, history_of(self.network, name))
+
+    def sharing(self, name: str) -> History:
+        """An indicator's history, whose `others` are these. It is a copy, so that no circle keeps them in memory."""
+        return self[name].with_values(self[name].value, self)
 
 
 def history_of(network: Network, name: str) -> History:

@@ -116,8 +116,8 @@ class Inputs:
         for name in self.optional:
             if name == "age":
                 columns["age"] = history.age[rows]
-                columns["since_works"] = (history.t - history.worked)[rows]
-                kinds = [history.last_works((kind,))[rows] == history.worked[rows] for kind in PAVING_CLASSES]
+                columns["since_works"] = history.t[rows] - history.worked[rows]
+                kinds = [history.last_works((kind,), rows) == history.worked[rows] for kind in PAVING_CLASSES]
                 columns["last_works"] = np.select(kinds[::-1], range(len(kinds))[::-1], np.nan)
             elif name.startswith("last_"):
                 other = name.removeprefix("last_")
@@ -178,7 +178,7 @@ def straight_line(history: History, rows: np.ndarray, count: int = 5) -> tuple[n
 
     Where they span under a year, the value is their mean and the slope is NaN.
     """
-    recent = np.stack([history.earlier(rows, steps) for steps in range(count)])
+    recent = history.earlier(rows, np.arange(count)[:, None])
     t, value = taken(history.t, recent) - history.t[rows], taken(history.value, recent)
     middle, mean = np.nanmean(t, axis=0), np.nanmean(value, axis=0)
     spread = np.where(np.nanmin(t, axis=0) <= -0.99, np.nansum((t - middle) ** 2, axis=0), np.nan)

@@ -47,17 +47,23 @@ def neighbours_trend(history: History, z: np.ndarray, rows: np.ndarray, pace: Pa
             columns[f"{name}_{what}"] = (mean - z[rows] if what == "reading" else mean).round(7)
 
     steps = np.arange(-_ALIKE_REACH, _ALIKE_REACH + 1)[:, None]
-    other = (place + steps).clip(first, end - 1)
-    counted = (other == place + steps) & ~np.isnan(repeated)[other]
-    weight = counted * _likeness(history, z, peers[other], rows, pace) * np.exp(-np.abs(steps) / 6)
+    other = place + steps
+    counted = (first <= other) & (other < end) & (~np.isnan(repeated)).take(other, mode="clip")
+    weight = counted * _likeness(history, z, peers, other, place, pace) * np.exp(-np.abs(steps) / 6)
     weight /= weight.sum(axis=0) + 0.5  # the network counts as half a section
     for what, usual in (("rate", pace.rate), ("level", 0.0)):
-        columns[f"alike_{what}"] = usual + (weight * np.nan_to_num(values[what] - usual)[other]).sum(axis=0)
+        beside = np.nan_to_num(values[what] - usual).take(other, mode="clip")
+        columns[f"alike_{what}"] = usual + (weight * beside).sum(axis=0)
     return columns
 
 
-def _likeness(history: History, z: np.ndarray, others: np.ndarray, rows: np.ndarray, pace: Pace) -> np.ndarray:
-    """Neighbours in like condition, and as long since works, were probably laid under the same contract."""
-    span = history.t - history.t[history.cycle_start]
-    apart = ((z[others] - z[rows]) / (3 * pace.noise)).astype("float32")
-    return np.asarray((np.abs(span[others] - span[rows]) < 0.5) * np.exp(-(apart**2)))
+def _likeness(
+    history: History, z: np.ndarray, peers: np.ndarray, other: np.ndarray, own: np.ndarray, pace: Pace
+) -> np.ndarray:
+    """Neighbours in like condition, and as long since works, were probably laid under the same contract.
+
+    `other` and `own` are places among the `peers`.
+    """
+    span, level = history.t[peers] - history.t[history.cycle_start[peers]], z[peers]
+    apart = ((level.take(other, mode="clip") - level[own]) / (3 * pace.noise)).astype("float32")
+    return np.asarray((np.abs(span.take(other, mode="clip") - span[own]) < 0.5) * np.exp(-(apart**2)))

@@ -30,6 +30,11 @@ def widening(ahead: np.ndarray | float) -> np.ndarray:
     return np.asarray(np.sqrt(0.6 + 0.3 * years + 0.1 * years**2))
 
 
+def combined(one: np.ndarray | float, other: np.ndarray) -> np.ndarray:
+    """The half band of two independent errors together. `np.hypot` guards against overflow, at five times the cost."""
+    return np.asarray(np.sqrt(one * one + other * other))
+
+
 def pace_of(history: History, z: np.ndarray | None = None) -> Pace:
     """Of the history's readings, or of `z` in their place."""
     z, assumed = history.z if z is None else z, default_curve(history.indicator).noise

@@ -1,5 +1,7 @@
 """The working scale of an indicator: survey noise is about even on it, and higher is always worse."""
 
+from functools import cache
+
 import numpy as np
 
 from pavedesk.domain.indicators import Indicator
@@ -17,6 +19,7 @@ def to_working(indicator: Indicator, values: np.ndarray | float) -> np.ndarray:
     return np.asarray(indicator.sign * values)
 
 
+@cache
 def working_range(indicator: Indicator) -> tuple[float, float]:
     """The best and the worst that a survey can read."""
     best, worst = np.sort(to_working(indicator, np.array([indicator.minimum, indicator.maximum])))
@@ -25,12 +28,15 @@ def working_range(indicator: Indicator) -> tuple[float, float]:
 
 def from_working(indicator: Indicator, z: np.ndarray) -> np.ndarray:
     """Stored units, within the indicator's range."""
-    values = indicator.sign * np.clip(z, *working_range(indicator))
+    values = np.asarray(np.clip(z, *working_range(indicator)))
+    values *= indicator.sign
     if indicator.scale == "log":
-        values = np.exp(values)
+        np.exp(values, out=values)
     elif indicator.scale == "sqrt":
-        values = np.square(values)
-    return np.asarray(np.clip(values, indicator.minimum, indicator.maximum) + 0.0)  # no negative zero
+        np.square(values, out=values)
+    np.clip(values, indicator.minimum, indicator.maximum, out=values)
+    values += 0.0  # no negative zero
+    return values
 
 
 def unit_size(indicator: Indicator, z: np.ndarray, within: float) -> np.ndarray:

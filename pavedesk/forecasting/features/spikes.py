@@ -1,7 +1,5 @@
 """A last reading far worse than the section's history and its neighbours allow. No later survey can contradict it."""
 
-from dataclasses import replace
-
 import numpy as np
 import pandas as pd
 
@@ -34,7 +32,7 @@ def without_spikes(history: History, curves: FamilyCurves, pace: Pace) -> Histor
     doubt = 1 - 1 / (1 + (jump / limit - 1).clip(min=0) ** 2)
     value, doubted = history.value.copy(), doubt > 0
     value[rows[doubted]] = from_working(history.indicator, (history.z[rows] - doubt * jump)[doubted])
-    return replace(history, value=value)
+    return history.with_values(value, history.others)
 
 
 def _shared(history: History, rows: np.ndarray, jump: np.ndarray) -> np.ndarray:

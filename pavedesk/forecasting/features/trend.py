@@ -67,9 +67,9 @@ class Recent:
 
 def recent_of(history: History, z: np.ndarray, rows: np.ndarray) -> Recent:
     depth = int(np.clip((rows - history.cycle_start[rows]).max(initial=0) + 1, 2, _DEPTH))
-    earlier = np.stack([history.earlier(rows, steps) for steps in range(depth)])
-    t, z = (taken(values, earlier) - values[rows] for values in (history.t, z))
-    return Recent(t.astype("float32"), z.astype("float32"))
+    earlier = history.earlier(rows, np.arange(depth)[:, None])
+    unknown = np.where(earlier < 0, np.float32(np.nan), np.float32(0))
+    return Recent(*((values.take(earlier) - values[rows]).astype("float32") + unknown for values in (history.t, z)))
 
 
 def yearly_steps(history: History, z: np.ndarray, rows: np.ndarray, pace: Pace) -> np.ndarray:

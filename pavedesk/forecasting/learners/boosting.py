@@ -11,6 +11,7 @@ import pandas as pd
 
 from pavedesk.forecasting.features.feature_table import Columns, FeatureTable
 from pavedesk.forecasting.features.history import History
+from pavedesk.forecasting.features.pace import combined
 from pavedesk.forecasting.features.scale import unit_size
 from pavedesk.forecasting.protocol import Past, Prediction
 from pavedesk.forecasting.trees import Trees, trees_of
@@ -96,7 +97,7 @@ class Boosted:
         shared = self.features.surveys.spread(ahead)
         unseen = 1 + _ROTE * (1 + ahead)
         below, above = (
-            np.hypot(unseen * side.clip(min=0), shared) for side in (median - found[0.1], found[0.9] - median)
+            combined(unseen * side.clip(min=0), shared) for side in (median - found[0.1], found[0.9] - median)
         )
         return Prediction(median, median - below, median + above)
 

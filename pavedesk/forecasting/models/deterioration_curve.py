@@ -9,6 +9,7 @@ from pavedesk.forecasting.features.deterioration import TERMS
 from pavedesk.forecasting.features.families import FAMILY_COLUMNS
 from pavedesk.forecasting.features.feature_table import Columns
 from pavedesk.forecasting.features.history import History
+from pavedesk.forecasting.features.pace import combined
 from pavedesk.forecasting.features.scale import to_working
 from pavedesk.forecasting.protocol import CURVE, Model, Past, Prediction
 from pavedesk.runtime.progress import Progress
@@ -39,7 +40,7 @@ class DeteriorationModel:
             working = {str(name): column.to_numpy() for name, column in inputs.items()}
             working["last"] = to_working(past.indicator, working["last"])
         median, shared = past.deterioration.median(working, ahead), past.surveys.spread(ahead.clip(max=10))
-        below, above = np.hypot(self.half_bands(working, ahead), past.road_weight * shared)
+        below, above = (combined(side, past.road_weight * shared) for side in self.half_bands(working, ahead))
         return Prediction(median, median - below, median + above)
 
     def half_bands(self, working: Columns, ahead: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -49,7 +50,7 @@ class DeteriorationModel:
         speeds = (default.slower, 1, default.faster)
         slow, usual, fast = (found.curves.after(working["last"], speed * ahead, family) for speed in speeds)
         noise = default.noise * np.sqrt(0.7 + 0.3 * np.minimum(ahead, 10))
-        return self.stretch[0] * np.hypot(noise, usual - slow), self.stretch[1] * np.hypot(noise, fast - usual)
+        return self.stretch[0] * combined(noise, usual - slow), self.stretch[1] * combined(noise, fast - usual)
 
 
 def fit(past: Past, progress: Progress) -> DeteriorationModel:

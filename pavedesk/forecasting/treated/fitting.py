@@ -8,7 +8,7 @@ import numpy as np
 from pavedesk.domain.deterioration import DefaultCurve
 from pavedesk.domain.treated import AGES
 from pavedesk.forecasting.features.families import FamilyCurves
-from pavedesk.forecasting.features.pace import Pace
+from pavedesk.forecasting.features.pace import Pace, combined
 from pavedesk.forecasting.features.weights import weight_of
 from pavedesk.forecasting.treated.cases import ROADS_FOR_HALF, Outcomes
 from pavedesk.forecasting.treated.kinds import FULL_SCATTER, HIGHEST, LOWEST, surface_wear
@@ -66,7 +66,7 @@ class NewSurface:
         median, share = self._model(seen, surface_wear(self.usual, seen.since), estimates[:, seen.case])
         tried, found = np.array(list(product(_FACTORS, repeat=2))), []
         for sign, spread in zip((-1, 1), self.spread, strict=True):
-            half = np.hypot(tried[:, :1] * self.noise, tried[:, 1:] * np.interp(seen.since, AGES, spread))
+            half = combined(tried[:, :1] * self.noise, tried[:, 1:] * np.interp(seen.since, AGES, spread))
             # The old pavement's own spread explains a part of each miss.
             edge = (1 - share) * pace.spread(seen.ahead) + np.minimum(share / FULL_SCATTER, 1) * half
             miss = sign * (seen.z - median) - edge
@@ -75,7 +75,7 @@ class NewSurface:
 
     def band(self, factors: np.ndarray) -> np.ndarray:
         """[below or above, age]"""
-        return np.asarray(np.hypot(factors[:, :1] * self.noise, factors[:, 1:] * self.spread))
+        return np.asarray(combined(factors[:, :1] * self.noise, factors[:, 1:] * self.spread))
 
 
 def _weight_of_years(seen: Outcomes) -> float:

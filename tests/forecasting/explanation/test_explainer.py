@@ -11,8 +11,6 @@ from pavedesk.forecasting.explanation.factors import factors_of
 from pavedesk.forecasting.explanation.shapley import shapley_values
 from pavedesk.forecasting.registry import MODELS
 from pavedesk.forecasting.results import Recipe
-from pavedesk.forecasting.treated.learning import learn_treated
-from pavedesk.forecasting.treated.paths import with_recorded_works
 from pavedesk.runtime.errors import Refusal
 from tests.forecasting.synthetic import curves_for, wearing_network
 from tests.networks import network_of
@@ -21,9 +19,9 @@ from tests.networks import network_of
 def explainer_of(model, name="rut", year=2024, **size):
     network = wearing_network(**{"sections": 30, "indicators": (name,)} | size)
     recipe = Recipe(model, options={"epochs": 5} if model == "lstm" else {}, curves=curves_for(model))
-    forecaster = training.refit(network, name, recipe)
-    forecast = with_recorded_works(forecaster.forecast(network), network, learn_treated(forecaster.members.past))
-    return Explainer(forecaster, network, forecast, year)
+    return Explainer(
+        training.refit(network, name, recipe), network, training.train(network, name, recipe).forecast, year
+    )
 
 
 @pytest.fixture(autouse=True)
