@@ -62,8 +62,8 @@ def train_each(
         histories = Histories(cut())
         run_in_turn([each.step(partial(each.forecast, positions, histories)) for each in trainings], part)
 
-    parts = [partial(forecast, positions, cut) for positions, cut in stretches(network).items()]
-    run([*parts, *(each.step(each.learn_treated) for each in trainings)], Part(progress, fitting + 0.05, 1))
+    parts: list[Callable[[Progress], None]] = [partial(forecast, *stretch) for stretch in stretches(network).items()]
+    run(parts + [each.step(each.learn_treated) for each in trainings], Part(progress, fitting + 0.05, 1))
     return {each.name: each.refusal or each.result(known) for each in trainings}
 
 
