@@ -14,7 +14,7 @@ def test_finding_the_models_loads_no_heavy_library():
     code = "import sys, pavedesk.forecasting.registry; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
     assert "pavedesk.forecasting.models.lstm" in loaded
-    assert not {"lightgbm", "pgmpy", "scipy", "shap", "sklearn", "torch"} & set(loaded)
+    assert not {"lightgbm", "scipy", "sklearn", "torch"} & set(loaded)
 
 
 def test_stored_options_take_their_declared_types_and_the_rest_their_defaults():

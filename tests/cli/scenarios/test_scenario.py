@@ -1,6 +1,4 @@
 import json
-import subprocess
-import sys
 
 import numpy as np
 import openpyxl
@@ -92,12 +90,10 @@ def test_a_change_is_carried_into_a_named_plan_that_wears_as_the_scenario_does(t
     assert plans["Quarry"] > plans["Do nothing"] + 0.02
 
 
-def test_the_stored_network_answers_without_pgmpy_until_the_limits_change(project):
+def test_the_stored_network_answers_without_a_search_until_the_limits_change(project, monkeypatch):
     first = table(project)
-    again = project.with_name("again.csv")
-    script = "import sys; from pavedesk.cli.main import main; main(sys.argv[1:]); assert 'pgmpy' not in sys.modules"
-    subprocess.run([sys.executable, "-c", script, "scenario", project, "--output", again], check=True)
-    pd.testing.assert_frame_equal(pd.read_csv(again), first)
+    monkeypatch.delattr("pavedesk.forecasting.bayes.structures.shortest_description")
+    pd.testing.assert_frame_equal(table(project), first)
     workspace = Workspace.open(project)
     limits = workspace.snapshot.get(LIMITS).with_limit(treated_network().indicators["iri"], 2)
     workspace.apply(workspace.snapshot.put(LIMITS, limits).change("Limits"))
