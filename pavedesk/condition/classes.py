@@ -62,11 +62,15 @@ def classes_of(good: np.ndarray, poor: np.ndarray) -> np.ndarray:
 def last_readings(network: Network, first_year: int = 0, last_year: int = 9999) -> dict[str, LastReadings]:
     """For each measured indicator, every section's last reading within these years."""
     readings = network.readings
-    years = calendar_years(readings["date"].to_numpy())
-    within, found = (years >= first_year) & (years <= last_year), {}
+    section, date, value = (readings[name].to_numpy() for name in ("section", "date", "value"))
+    within = (date >= np.datetime64(f"{first_year:04}")) & (date < np.datetime64(f"{last_year + 1:04}"))
+    found = {}
     for name in network.measured:
-        own = readings.loc[within & (readings["indicator"] == name), ["section", "date", "value"]]
-        found[name] = own.drop_duplicates("section", keep="last").set_index("section").reindex(network.sections.index)
+        rows = np.flatnonzero(within & (readings["indicator"] == name).to_numpy())
+        rows = rows[np.diff(section[rows], append=-1) != 0]
+        dates, values = (np.full(len(network.sections), None, each.dtype) for each in (date, value))
+        dates[section[rows]], values[section[rows]] = date[rows], value[rows]
+        found[name] = pd.DataFrame({"date": dates, "value": values}, copy=False)
     return found
 
 

@@ -1,23 +1,24 @@
 """Every model on the same forward test, ranked so that a tie reads as a tie."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Annotated
 
 import numpy as np
 import pandas as pd
 
-from pavedesk.domain.network import Network
 from pavedesk.domain.schema import INTEGER, NUMBER, TEXT, Schema, conform
 from pavedesk.forecasting.blend import FEWEST_CASES
 from pavedesk.forecasting.evaluation.backtest import backtest
 from pavedesk.forecasting.evaluation.resampling import INTERVAL, Resampled, resampled
 from pavedesk.forecasting.evaluation.scorecard import errors_by_horizon
 from pavedesk.forecasting.evaluation.scores import point_scores, within_band
+from pavedesk.forecasting.evaluation.splits import Sample
 from pavedesk.forecasting.random_split import interpolated
 from pavedesk.forecasting.registry import MODELS, SIMPLE
 from pavedesk.forecasting.results import Errors, Recipe
+from pavedesk.forecasting.trees import Trees
 from pavedesk.runtime.errors import Refusal
 from pavedesk.runtime.progress import Part, Progress
 
@@ -60,11 +61,13 @@ class Leaderboard:
     notes: tuple[str, ...]
 
 
-def run_model(network: Network, name: str, recipe: Recipe, progress: Progress) -> Run:
+def run_model(
+    sample: Sample, name: str, recipe: Recipe, progress: Progress, earlier: Mapping[str, Trees] | None = None
+) -> Run:
     """A model that is refused, or that fails, gives a run that says why."""
     try:
-        cases = backtest(network, name, recipe, Part(progress, 0, 0.75))
-        random = interpolated(network, name, recipe, cases, Part(progress, 0.75, 1)) if len(cases) else np.nan
+        cases = backtest(sample, name, recipe, Part(progress, 0, 0.75), earlier=earlier)
+        random = interpolated(sample, name, recipe, cases, Part(progress, 0.75, 1)) if len(cases) else np.nan
     except Refusal as refusal:
         return Run(recipe, trouble=NOT_APPLICABLE, reason=str(refusal))
     except Exception as error:  # one model's fault must not cost the others' results

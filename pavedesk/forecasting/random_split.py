@@ -9,9 +9,9 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from pavedesk.domain.network import Network
 from pavedesk.forecasting.blend import blended
 from pavedesk.forecasting.curves import at
+from pavedesk.forecasting.evaluation.splits import Sample
 from pavedesk.forecasting.features.history import history_of, latest_before
 from pavedesk.forecasting.features.inputs import unused_inputs
 from pavedesk.forecasting.features.scale import from_working
@@ -19,25 +19,22 @@ from pavedesk.forecasting.members import fit_members
 from pavedesk.forecasting.protocol import Past
 from pavedesk.forecasting.registry import MODELS
 from pavedesk.forecasting.results import Recipe
-from pavedesk.forecasting.sampling import sample_of
 from pavedesk.forecasting.training import refit
 from pavedesk.runtime.progress import Progress
 
 _HIDDEN = 0.2
 
 
-def interpolated(network: Network, name: str, recipe: Recipe, cases: pd.DataFrame, progress: Progress) -> np.ndarray:
+def interpolated(sample: Sample, name: str, recipe: Recipe, cases: pd.DataFrame, progress: Progress) -> np.ndarray:
     """The median for each of a backtest's `cases` that the split hides, and NaN for the others."""
-    positions = sample_of(network, name)
-    sample = network.subset(positions)
-    readings, section = sample.readings, np.searchsorted(positions, cases["section"])
+    readings, section = sample.network.readings, np.searchsorted(sample.positions, cases["section"])
     # Drawn by section and year, not by case, so that every model is given the same split.
     own = (readings["indicator"] == name).to_numpy()
     keys = readings["section"].to_numpy("int64") * 4096 + readings["date"].dt.year.to_numpy()
-    surveyed, whole = np.unique(keys[own]), history_of(sample, name)
+    surveyed, whole = np.unique(keys[own]), sample.histories[name]
     later = surveyed[np.diff(surveyed // 4096, prepend=-1) == 0]
     hidden = later[np.random.default_rng(0).random(len(later)) < _HIDDEN]
-    thinned = replace(sample, readings=readings[~(own & np.isin(keys, hidden))])
+    thinned = replace(sample.network, readings=readings[~(own & np.isin(keys, hidden))])
 
     history, recipe, cutoff = history_of(thinned, name), replace(recipe, prior=False), cases["cutoff"].to_numpy()
     start = latest_before(history.section, history.year, section, cutoff)

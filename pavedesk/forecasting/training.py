@@ -89,7 +89,7 @@ def restored(network: Network, trained: Trained, earlier: Mapping[str, Trees], p
 def _samples(network: Network, names: Iterable[str]) -> dict[str, Sample]:
     drawn = {name: sample_of(network, name) for name in names}
     distinct: dict[bytes, np.ndarray] = {positions.tobytes(): positions for positions in drawn.values()}
-    samples = {key: Sample(network.subset(positions)) for key, positions in distinct.items()}
+    samples = {key: Sample(network, positions) for key, positions in distinct.items()}
     return {name: samples[positions.tobytes()] for name, positions in drawn.items()}
 
 

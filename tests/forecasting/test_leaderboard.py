@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 from pavedesk.forecasting import random_split
+from pavedesk.forecasting.evaluation.splits import Sample
 from pavedesk.forecasting.leaderboard import Run, leaderboard_of, run_model
 from pavedesk.forecasting.models import steady_growth
 from pavedesk.forecasting.registry import MODELS
@@ -70,14 +71,14 @@ def test_all_are_scored_on_the_same_cases_and_one_with_too_few_is_not_ranked():
 def test_too_short_a_history_is_refused():
     network = wearing_network(years=range(2010, 2012), indicators=("iri",))
     with pytest.raises(Refusal, match="too short"):
-        leaderboard_of([run_model(network, "iri", Recipe("last-value"), SILENT)])
+        leaderboard_of([run_model(Sample(network), "iri", Recipe("last-value"), SILENT)])
 
 
 def test_a_model_that_fails_or_does_not_apply_says_why_and_takes_no_rank(monkeypatch):
     monkeypatch.setitem(MODELS, "steady-growth", replace(steady_growth.MODEL, fit=lambda *_: 1 / 0))
     network = wearing_network(sections=20, indicators=("iri",))
     models = ("last-value", "steady-growth", "mechanistic")
-    table = standings(*(run_model(network, "iri", Recipe(model), SILENT) for model in models))
+    table = standings(*(run_model(Sample(network), "iri", Recipe(model), SILENT) for model in models))
     assert table["standing"].tolist() == ["Best", "Failed", "Does not apply"]
     assert "division by zero" in table["reason"].iat[1] and "rut depth" in table["reason"].iat[2]
     assert table["mae"].isna().tolist() == [False, True, True]
@@ -86,7 +87,7 @@ def test_a_model_that_fails_or_does_not_apply_says_why_and_takes_no_rank(monkeyp
 def test_the_random_split_hides_what_it_scores_and_starts_where_the_forward_test_does(monkeypatch):
     pasts, fit_members = [], random_split.fit_members
     monkeypatch.setattr(random_split, "fit_members", lambda past, *rest: fit_members(pasts.append(past) or past, *rest))
-    cases = run_model(wearing_network(indicators=("iri",)), "iri", Recipe("last-value"), SILENT).cases
+    cases = run_model(Sample(wearing_network(indicators=("iri",))), "iri", Recipe("last-value"), SILENT).cases
     scored, history = cases.dropna(subset="random"), pasts[0].history
     assert 0.1 < len(scored) / len(cases) < 0.25
     assert not set(zip(scored.section, scored.year, strict=True)) & set(zip(history.section, history.year, strict=True))

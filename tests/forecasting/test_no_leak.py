@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 from pavedesk.forecasting.evaluation.backtest import QUANTILES, backtest
+from pavedesk.forecasting.evaluation.splits import Sample
 from pavedesk.forecasting.registry import MODELS
 from pavedesk.forecasting.results import Recipe
 from tests.forecasting.synthetic import curves_for, wearing_network
@@ -40,7 +41,9 @@ def test_poisoning_everything_after_the_cutoff_changes_no_forecast(model):
     # An earlier cutoff brings in blending and calibration, which all models share.
     cutoffs = (CUTOFF - 1, CUTOFF) if model == "auto" else (CUTOFF,)
     clean, dirty = (
-        backtest(data, "rut", Recipe(model, curves=curves_for(model)), cutoffs=cutoffs).query("cutoff == @CUTOFF")
+        backtest(Sample(data), "rut", Recipe(model, curves=curves_for(model)), cutoffs=cutoffs).query(
+            "cutoff == @CUTOFF"
+        )
         for data in (network, poisoned(network))
     )
     both = clean.merge(dirty, on=["section", "year"], suffixes=("", " poisoned"))

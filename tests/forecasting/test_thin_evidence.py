@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from pavedesk.domain.forecast import P10, P50, P90
 from pavedesk.domain.indicators import BUILT_IN, Indicator
 from pavedesk.forecasting.evaluation.backtest import backtest
+from pavedesk.forecasting.evaluation.splits import Sample
 from pavedesk.forecasting.features.defaults import default_curve
 from pavedesk.forecasting.results import Recipe
 from pavedesk.forecasting.training import train
@@ -95,7 +96,7 @@ def test_a_fitted_curve_serves_only_what_it_measured_and_no_backtest():
     assert default_curve(IRI).fitted and not default_curve(replace(IRI, unit="mm/km")).fitted
     assert default_curve(IRI, prior=False).values != default_curve(IRI).values
     young = wearing_network(indicators=["iri"], years=range(2010, 2013))
-    assert backtest(young, "iri", Recipe()).equals(backtest(young, "iri", Recipe(prior=False)))
+    assert backtest(Sample(young), "iri", Recipe()).equals(backtest(Sample(young), "iri", Recipe(prior=False)))
     shipped, bare = (train(young, "iri", Recipe(prior=prior)) for prior in (True, False))
     assert shipped.scorecard.tested and shipped.scorecard.errors.equals(bare.scorecard.errors)
     assert not np.array_equal(shipped.forecast.grid, bare.forecast.grid)

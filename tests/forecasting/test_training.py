@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from pavedesk.domain.forecast import P10, P50, P90
 from pavedesk.domain.indicators import BUILT_IN, Indicator
 from pavedesk.forecasting.evaluation.backtest import backtest
+from pavedesk.forecasting.evaluation.splits import Sample
 from pavedesk.forecasting.features.inputs import attribute_inputs, offered, unused_inputs
 from pavedesk.forecasting.results import Recipe
 from pavedesk.forecasting.training import refit, train, train_each
@@ -49,10 +50,10 @@ def test_auto_beats_the_last_value_and_its_band_holds(name):
 
 
 def test_the_scorecard_reports_the_public_backtest():
-    cases, card = backtest(NETWORK, "iri", Recipe()), trained("iri").scorecard
+    cases, card = backtest(Sample(NETWORK), "iri", Recipe()), trained("iri").scorecard
     assert card.cutoffs == tuple(sorted(set(cases["cutoff"])))
     assert card.errors.iloc[0]["mae"] == pytest.approx((cases["p50"] - cases["measured"]).abs().mean())
-    other = backtest(NETWORK, "iri", Recipe("last-value"))
+    other = backtest(Sample(NETWORK), "iri", Recipe("last-value"))
     pd.testing.assert_frame_equal(cases[["section", "cutoff", "year"]], other[["section", "cutoff", "year"]])
 
 

@@ -12,7 +12,6 @@ import numpy as np
 import pandas as pd
 
 from pavedesk.domain.forecast import LEVELS, as_read, rounded, steps_at
-from pavedesk.domain.network import Network
 from pavedesk.forecasting.bands import Bands, calibrated
 from pavedesk.forecasting.blend import blended, learned_weights
 from pavedesk.forecasting.curves import Curves, at
@@ -25,8 +24,7 @@ from pavedesk.forecasting.members import fit_members, members_of, runner_for
 from pavedesk.forecasting.protocol import CURVE, Past
 from pavedesk.forecasting.registry import model_named
 from pavedesk.forecasting.results import Recipe
-from pavedesk.forecasting.sampling import sample_of
-from pavedesk.forecasting.trees import TreeCache
+from pavedesk.forecasting.trees import TreeCache, Trees
 from pavedesk.runtime.errors import Refusal
 from pavedesk.runtime.progress import SILENT, Part, Progress
 
@@ -150,20 +148,25 @@ def scored_cases(trials: Sequence[Trial], history: History, recipe: Recipe, prog
 
 
 def backtest(
-    network: Network, name: str, recipe: Recipe, progress: Progress = SILENT, cutoffs: Sequence[int] | None = None
+    sample: Sample,
+    name: str,
+    recipe: Recipe,
+    progress: Progress = SILENT,
+    cutoffs: Sequence[int] | None = None,
+    earlier: Mapping[str, Trees] | None = None,
 ) -> pd.DataFrame:
-    """One row per forward case, in stored units. Every recipe gets the same cases, but for cutoffs that it refuses."""
-    name = network.indicator(name).name
+    """One row per forward case, in stored units. Every recipe gets the same cases, but for cutoffs that it refuses.
+
+    `earlier` trees save time, and change nothing.
+    """
     model_named(recipe.model).settings_from(recipe.options)
-    positions = sample_of(network, name)
-    sample = Sample(network.subset(positions))
-    history = sample.histories.sharing(name)
+    history, trees = sample.histories.sharing(name), TreeCache(earlier or {})
     cutoffs = cutoffs_of(history) if cutoffs is None else cutoffs
-    parts = [partial(run_trial, sample, name, recipe, (), cutoff, TreeCache()) for cutoff in cutoffs]
+    parts = [partial(run_trial, sample, name, recipe, (), cutoff, trees) for cutoff in cutoffs]
     trials = runner_for([recipe])(parts, Part(progress, 0, 0.95))
     if trials and not any(trial.curves for trial in trials):
         raise trials[-1].refused[recipe.model]
     columns = ["section", "cutoff", "year", "horizon", "last", "measured", *QUANTILES]
     cases = scored_cases(trials, history, recipe, Part(progress, 0.95, 1)).reindex(columns=columns)
-    section = positions[cases["section"].to_numpy(dtype=int)]
-    return cases.assign(section=section, group=network.groups[section])
+    section = sample.positions[cases["section"].to_numpy(dtype=int)]
+    return cases.assign(section=section, group=sample.whole.groups[section])

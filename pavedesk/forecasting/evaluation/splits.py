@@ -34,10 +34,12 @@ def late_cutoffs(years: np.ndarray) -> list[int]:
 
 
 class Sample:
-    """The sections to learn from. Indicators that are read on the same sections share one, and so its work."""
+    """The sections to learn from. Models and indicators that share one also share its work."""
 
-    def __init__(self, network: Network) -> None:
-        self.network, self.histories = network, Histories(network)
+    def __init__(self, whole: Network, positions: np.ndarray | None = None) -> None:
+        self.whole, self.positions = whole, np.arange(len(whole.sections)) if positions is None else positions
+        self.network = whole if positions is None else whole.subset(positions)
+        self.histories = Histories(self.network)
         self._known: dict[int, Histories] = {}
         self._inferring: dict[int, threading.Lock] = {}
 

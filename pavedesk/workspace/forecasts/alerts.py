@@ -20,7 +20,6 @@ from pavedesk.reports.tables import LIST_FORMATS, TABLE_FORMATS, format_of, writ
 from pavedesk.reports.workbook import Sheet
 from pavedesk.runtime.errors import Refusal
 from pavedesk.runtime.progress import SILENT, Progress
-from pavedesk.workspace.data.network import rebuild
 from pavedesk.workspace.filter import about_filter, labelled_sheet, shown, shown_rows
 from pavedesk.workspace.forecasts.models import bring_up_to_date, current_forecasts, forecasts, out_of_date
 from pavedesk.workspace.state.letterhead import letterhead_of
@@ -57,6 +56,8 @@ def set_limits(draft: Snapshot, limits: Limits) -> Snapshot:
 
 def set_restores(draft: Snapshot, classes: Mapping[str, tuple[str, ...]], progress: Progress = SILENT) -> Snapshot:
     """Say, for each of these indicators, which classes of works restore it."""
+    from pavedesk.workspace.data.network import rebuild  # with the alignment, which listing alerts can do without
+
     before = draft.get(RESTORES)
     if unknown := {name for names in classes.values() for name in names} - set(RESTORING_CLASSES):
         raise Refusal(f"'{min(unknown)}' is no class of works.", f"Choose among {', '.join(RESTORING_CLASSES)}.")

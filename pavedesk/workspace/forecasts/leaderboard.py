@@ -5,16 +5,24 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from pavedesk import __version__
+from pavedesk.forecasting.evaluation.splits import Sample
 from pavedesk.forecasting.leaderboard import FAILED, Leaderboard, Run, leaderboard_of, run_model
 from pavedesk.forecasting.protocol import OWN
 from pavedesk.forecasting.registry import MODELS, SIMPLE, model_named
 from pavedesk.forecasting.results import Recipe
+from pavedesk.forecasting.sampling import sample_of
 from pavedesk.reports.leaderboard import leaderboard_sheet
 from pavedesk.reports.tables import write_table
 from pavedesk.reports.workbook import Sheet
 from pavedesk.runtime.errors import Action, Refusal, Remedy
 from pavedesk.runtime.progress import SILENT, LabelledPart, Progress, share
-from pavedesk.workspace.forecasts.models import IndicatorResults, curves_slot, indicator_names, train_recipes
+from pavedesk.workspace.forecasts.models import (
+    IndicatorResults,
+    curves_slot,
+    indicator_names,
+    kept_trees,
+    train_recipes,
+)
 from pavedesk.workspace.state.provenance import about
 from pavedesk.workspace.state.slots import LIMITS, NETWORK, PREFERENCES, model_slot
 from pavedesk.workspace.state.snapshot import Slot, Snapshot
@@ -67,11 +75,11 @@ def _runs(draft: Snapshot, name: str, models: Sequence[str], progress: Progress)
     wanted = {recipe.model: recipe for recipe in recipes if recipe.model not in runs}
     costs = {model: 1 if model in SIMPLE else 10 for model in wanted}
     done, total = 0, sum(costs.values())
+    sample, trees = Sample(network, sample_of(network, name)), kept_trees(draft, name)
     for number, (model, recipe) in enumerate(wanted.items(), 1):
         text = f"Testing {MODELS[model].label} ({number} of {len(wanted)})"
-        runs[model] = run_model(
-            network, name, recipe, LabelledPart(progress, done / total, (done + costs[model]) / total, text)
-        )
+        part = LabelledPart(progress, done / total, (done + costs[model]) / total, text)
+        runs[model] = run_model(sample, name, recipe, part, trees)
         done += costs[model]
         if model == SIMPLE[0]:
             leaderboard_of([runs[model]])  # a history that is too short is refused before the slow models run

@@ -10,7 +10,6 @@ from pavedesk.domain.own_curves import OwnCurve
 from pavedesk.forecasting.evaluation.review import later_readings
 from pavedesk.forecasting.features.inputs import offered
 from pavedesk.forecasting.results import Recipe, Trained
-from pavedesk.forecasting.training import train_each
 from pavedesk.forecasting.treated.paths import works_since_survey
 from pavedesk.forecasting.trees import Trees
 from pavedesk.runtime.errors import Action, Refusal, Remedy
@@ -108,6 +107,8 @@ def train_recipes(
     draft: Snapshot, recipes: Mapping[str, Recipe], progress: Progress, earlier: Mapping[str, Trees] | None = None
 ) -> IndicatorResults[Trained]:
     """Train each indicator by its own recipe and today's curves. One that is refused keeps the model that it had."""
+    from pavedesk.forecasting.training import train_each  # with every model, which reading a forecast can do without
+
     network, trained, refused = draft.get(NETWORK), {}, {}
     network.require_readings()
     recipes = {name: replace(recipe, curves=draft.get(curves_slot(name))) for name, recipe in recipes.items()}
