@@ -79,6 +79,6 @@ def fit_members(past: Past, recipe: Recipe, names: Iterable[str], progress: Prog
             # Members without settings share one past, and so what it has worked out.
             fitted[name] = model.fit(replace(past, settings=settings) if vars(settings) else past, part)
         except Refusal as refusal:
-            refused[name] = refusal
+            refused[name] = refusal.with_traceback(None)  # which would keep the whole past in memory
         done += cost
     return Members(past, fitted, refused)

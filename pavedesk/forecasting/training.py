@@ -118,7 +118,7 @@ class _Training:
                 if not self.refusal:
                     work(progress)
             except Refusal as refusal:
-                self.refusal = refusal
+                self.refusal = refusal.with_traceback(None)
 
         return attempt
 

@@ -21,6 +21,7 @@ _ALL_LEAVES = 0xFFFFFFFF  # so a tree has at most 32
 _LINES_AT_ONCE = 6000
 # `remaining` has a bit for each leaf, which is set unless the leaf is on the split's left side.
 _SPLIT = np.dtype([("tree", "i4"), ("input", "i4"), ("threshold", "f8"), ("missing_right", "?"), ("remaining", "u4")])
+_Split = tuple[int, int, float, bool, int]
 _LARGEST = float(np.finfo("float32").max)
 _FIELDS = re.compile(r"^(split_feature|threshold|decision_type|left_child|right_child|leaf_value)=(.*)", re.MULTILINE)
 _DEFAULT_LEFT, _MISSING_IS_NAN = 2, 8  # bits of LightGBM's `decision_type`
@@ -56,11 +57,12 @@ class Trees:
     def _plan(self) -> tuple[list[_Tests], list[_Step]]:
         left = ~self.splits["remaining"]
         first, width = np.bitwise_count(left ^ (left - 1)) - 1, np.bitwise_count(left)
-        # Rounded down, a threshold parts single-precision values just as it did.
+        # Rounded down, a threshold divides single-precision values just as it did.
         exact = self.splits["threshold"].clip(-_LARGEST, _LARGEST)
         near = exact.astype("float32")
         near = np.where(near > exact, np.nextafter(near, -np.inf, where=near > exact, out=near.copy()), near)
         kind = 2 * self.splits["input"] + self.splits["missing_right"]
+        # Complex numbers sort by their real part, and then by the other.
         distinct, test = np.unique(kind + 1j * near.astype("float64"), return_inverse=True)
         kinds, starts = np.unique(distinct.real.astype(int), return_index=True)
         tests = [
@@ -126,22 +128,25 @@ def trees_of(boosters: Sequence[Any]) -> Trees:
     """Of LightGBM regression boosters whose inputs are all numbers."""
     sets = [booster.model_to_string().split("\nTree=")[1:] for booster in boosters]
     trees = [{name: text.split() for name, text in _FIELDS.findall(tree)} for each in sets for tree in each]
-    splits, leaves = [], np.zeros((len(trees), max(len(tree["leaf_value"]) for tree in trees)))
-
-    def walk(number: int, node: int, first: int) -> int:
-        """Numbers the node's leaves from `first`, and gives the next number. A leaf is a negative node."""
-        tree = trees[number]
-        if node < 0:
-            leaves[number, first] = float(tree["leaf_value"][~node])
-            return first + 1
-        middle = walk(number, int(tree["left_child"][node]), first)
-        threshold, decision = float(tree["threshold"][node]), int(tree["decision_type"][node])
-        # An input that was never missing in training counts as 0 where it is.
-        missing_right = not decision & _DEFAULT_LEFT if decision & _MISSING_IS_NAN else threshold < 0
-        remaining = _ALL_LEAVES ^ ((1 << middle) - (1 << first))
-        splits.append((number, int(tree["split_feature"][node]), threshold, missing_right, remaining))
-        return walk(number, int(tree["right_child"][node]), middle)
-
+    splits: list[_Split] = []
+    leaves = np.zeros((len(trees), max(len(tree["leaf_value"]) for tree in trees)))
     for number, tree in enumerate(trees):
-        walk(number, 0 if tree["left_child"] else -1, 0)
+        values: list[float] = []
+        _walk(tree, number, 0 if tree["left_child"] else -1, splits, values)
+        leaves[number, : len(values)] = values
     return Trees(np.array(splits, dtype=_SPLIT), leaves, tuple(map(len, sets)))
+
+
+def _walk(tree: dict[str, list[str]], number: int, node: int, splits: list[_Split], leaves: list[float]) -> None:
+    """Adds the node's splits, and its leaves from the left. A leaf is a negative node."""
+    if node < 0:
+        leaves.append(float(tree["leaf_value"][~node]))
+        return
+    first = len(leaves)
+    _walk(tree, number, int(tree["left_child"][node]), splits, leaves)
+    threshold, decision = float(tree["threshold"][node]), int(tree["decision_type"][node])
+    # An input that was never missing in training counts as 0 where it is.
+    missing_right = not decision & _DEFAULT_LEFT if decision & _MISSING_IS_NAN else threshold < 0
+    remaining = _ALL_LEAVES ^ ((1 << len(leaves)) - (1 << first))
+    splits.append((number, int(tree["split_feature"][node]), threshold, missing_right, remaining))
+    _walk(tree, number, int(tree["right_child"][node]), splits, leaves)
