@@ -23,7 +23,7 @@ from pavedesk.forecasting.sampling import sections_read, stretches
 from pavedesk.forecasting.unusual import TrainingRange
 from pavedesk.runtime.progress import Progress
 
-_SECTIONS_AT_ONCE = 5000
+_SECTIONS_AT_ONCE = 10_000
 
 Starts = Annotated[pd.DataFrame, STARTS.only("section", "section_id", "last_date", "last_value")]
 # A line for each section, with all else that the members of the blend read.
@@ -64,9 +64,12 @@ class Forecaster:
         return self.members.past.inputs.classes
 
     def _curves(self, inputs: pd.DataFrame) -> Curves:
-        last = to_working(self.indicator, inputs["last"].to_numpy())
-        own = blended({name: self.members.curves(name, inputs) for name in self.weights}, self.weights)
-        return self.bands.stretched(own, last)
+        # Curves are looked up twice as fast in the order of condition.
+        order = np.argsort(last := inputs["last"].to_numpy())
+        lines = pd.DataFrame(inputs.to_numpy().T.take(order, axis=1).T, columns=inputs.columns, copy=False)
+        own = blended({name: self.members.curves(name, lines) for name in self.weights}, self.weights)
+        own, back = self.bands.stretched(own, to_working(self.indicator, last[order])), np.argsort(order)
+        return Curves(*(each.take(back, axis=1) for each in (own.median, own.below, own.above)))
 
     def inputs(self, network: Network, year: int, sections: np.ndarray | None = None) -> ForecastInputs:
         """What the forecast for `year` is made from, indexed by the position of each section that has a reading."""

@@ -18,7 +18,7 @@ import numpy as np
 from pavedesk.runtime.caching import cached_property
 
 _ALL_LEAVES = 0xFFFFFFFF  # so a tree has at most 32
-_LINES_AT_ONCE = 6000
+_LINES_AT_ONCE = 10_000
 # `remaining` has a bit for each leaf, which is set unless the leaf is on the split's left side.
 _SPLIT = np.dtype([("tree", "i4"), ("input", "i4"), ("threshold", "f8"), ("missing_right", "?"), ("remaining", "u4")])
 _Split = tuple[int, int, float, bool, int]
