@@ -161,10 +161,12 @@ def _in_stored_units(
         context.findings.ask(Question("Its distance is past the limit of chainage."))
         return None
     elevations = np.empty((len(paths), len(lines)))
-    for use, given, converted in zip(paths.values(), heights, elevations, strict=True):
-        np.multiply(given, context.roles[ELEVATION].units[use.unit], out=converted)
-    if _has_cliff(context, list(paths.values()), steps, elevations, lines):
-        return None
+    # A damaged number may be of any size. One that overflows is infinite, and so a cliff.
+    with np.errstate(over="ignore", invalid="ignore"):
+        for use, given, converted in zip(paths.values(), heights, elevations, strict=True):
+            np.multiply(given, context.roles[ELEVATION].units[use.unit], out=converted)
+        if _has_cliff(context, list(paths.values()), steps, elevations, lines):
+            return None
     if gaps := np.count_nonzero(steps > GAP_M):
         context.findings.note(f"Gaps of over {GAP_M:g} m in the profile, after which the car starts afresh: {gaps:,}.")
     return paths, chainage, elevations, lines
@@ -182,7 +184,8 @@ def _has_cliff(
         if len(cliffs) > 0.05 * len(rises):
             _doubt_unit(context, paths, f"steps of {np.median(rises[cliffs]):,.0f} mm from one sample to the next")
         elif len(cliffs):
-            text = f"At line {lines[cliffs[0] + 1]:,}, '{use.header}' jumps by {rises[cliffs[0]]:,.6g} mm"
+            at = cliffs[0] + 1
+            text = f"At line {lines[at]:,}, '{use.header}' jumps by {abs(path[at] - path[at - 1]):,.6g} mm"
             context.findings.ask(Question(f"{text}, which no road does. Mend or delete the lines that are wrong."))
         if len(cliffs):
             return True
