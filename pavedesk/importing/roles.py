@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cache
 from math import inf
 from typing import Literal
 
@@ -26,7 +27,7 @@ STRUCTURE |= {"area", "divided", "subgrade"}
 Form = Literal["text", "date", "chainage", "number", "reading"]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Role:
     label: str
     form: Form = "text"
@@ -120,15 +121,15 @@ STORED_AS |= {"area": "area_m2", "status": "works_status"}
 def roles_with(indicators: Mapping[str, Indicator]) -> dict[str, Role]:
     """Every role by name, the indicators first. A project's own indicator keeps a name that a later role has too."""
     readings = {
-        name: Role(
-            indicator.label,
-            "reading",
-            CONVERSIONS.get(indicator.unit, {indicator.unit: 1.0} if indicator.unit else {}),
-            (indicator.minimum, indicator.maximum),
-        )
-        for name, indicator in indicators.items()
+        name: _reading(each.label, each.unit, (each.minimum, each.maximum)) for name, each in indicators.items()
     }
     return readings | ROLES | readings
+
+
+@cache
+def _reading(label: str, unit: str, valid: tuple[float, float]) -> Role:
+    """Made once, since roles are compared by identity."""
+    return Role(label, "reading", CONVERSIONS.get(unit, {unit: 1.0} if unit else {}), valid)
 
 
 def unit_key(role: str) -> str:

@@ -52,7 +52,7 @@ class SurveyTable(TableKind):
         rows.drop(rows.date_role, in_the_future(context, uses, columns["date"]), "the survey date is in the future")
         if place := next((role for role in ("section", "street", "route") if role in rows.headers), ""):
             column = context.table.columns[rows.headers[place]]
-            rows.drop(place, column.matches(WHOLE_NETWORK)[column.codes], "a summary of the other rows")
+            rows.drop(place, column.says(WHOLE_NETWORK)[column.codes], "a summary of the other rows")
         drop_predictions(context, uses, rows)
         drop_rows_of_zeros(context, uses, rows)
         clear_heaped_zeros(context, uses, columns)

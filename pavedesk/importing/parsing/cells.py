@@ -1,5 +1,6 @@
 """Cells as a file holds them, before anything is known about what they mean."""
 
+import re
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Annotated
@@ -44,7 +45,7 @@ class CellColumn:
     """Each distinct text once, so that it is parsed once. `values[column.codes]` spreads a result over the rows."""
 
     codes: np.ndarray
-    texts: pd.Series
+    array: pa.Array  # the texts
     typed: np.ndarray
     parsed: dict[str, object] = field(default_factory=dict, init=False)  # what parsers have made of `texts`
 
@@ -63,45 +64,65 @@ class CellColumn:
             texts = pc.utf8_trim(texts, _BLANKS + TYPED)
             # The two ways in which exports keep a spreadsheet from taking text for a number or a formula.
             texts = pc.replace_substring_regex(texts, r"""^=?"([^"]*)"$|^'([-=+@\d].*)$""", r"\1\2")
-        return cls(encoded.indices.to_numpy(), pd.Series(pc.utf8_trim(texts, _BLANKS), dtype="str"), typed)
+        return cls(encoded.indices.to_numpy(), pc.utf8_trim(texts, _BLANKS), typed)
 
     def take(self, positions: np.ndarray) -> "CellColumn":
         """Only these rows, and only the texts that they use."""
         codes = self.codes[positions]
-        used = np.bincount(codes, minlength=len(self.texts)) > 0
+        used = np.bincount(codes, minlength=len(self.array)) > 0
         renumbered = (np.cumsum(used) - 1).astype("int32")
-        return CellColumn(np.take(renumbered, codes), pd.Series(self.texts.array[used]), self.typed[used])
+        return CellColumn(np.take(renumbered, codes), self.array.filter(used), self.typed[used])
 
     def where(self, kept: np.ndarray) -> "CellColumn":
         """With the other rows emptied."""
-        texts = pd.concat([self.texts, pd.Series([""], dtype="str")], ignore_index=True)
-        codes = np.where(kept, self.codes, len(self.texts))
+        texts = pa.concat_arrays([self.array, pa.array([""], self.array.type)])
+        codes = np.where(kept, self.codes, len(self.array))
         return CellColumn(codes, texts, np.append(self.typed, False)).take(np.arange(len(codes)))
+
+    def reworded(self, texts: pd.Series) -> "CellColumn":
+        """With these in place of its distinct texts."""
+        return CellColumn(self.codes, pa.array(texts.tolist(), pa.string()), self.typed)
+
+    @cached_property
+    def texts(self) -> pd.Series:
+        return pd.Series(self.array, dtype="str")
 
     def spread(self, texts: pd.Series | None = None) -> pd.Series:
         """A text for each row: its own, or the one that `texts` has in its place."""
         return pd.Series((self.texts if texts is None else texts).array.take(self.codes))
 
     def at(self, positions: np.ndarray) -> list[str]:
-        return list(self.texts.array.take(self.codes[positions]).tolist())
+        return list(self.array.take(self.codes[positions]).to_pylist())
 
     def matches(self, pattern: str) -> np.ndarray:
         """For each distinct text, whether the RE2 pattern is found in it."""
-        return np.asarray(pc.match_substring_regex(pa.array(self.texts), pattern))
+        return np.asarray(pc.match_substring_regex(self.array, pattern))
+
+    def says(self, pattern: str) -> np.ndarray:
+        """As `matches`, for a pattern of words. Numbers are passed over, and most columns hold nothing else."""
+        found = np.zeros(len(self.array), dtype=bool)
+        if (worded := self._worded).any():
+            found[worded] = pc.match_substring_regex(self.array.filter(worded), pattern)
+        return found
+
+    @cached_property
+    def _worded(self) -> np.ndarray:
+        """For each distinct text, whether it is anything but digits and the points between them."""
+        return ~np.asarray(pc.ascii_is_decimal(pc.replace_substring(self.array, ".", "")))
 
     @cached_property
     def filled(self) -> np.ndarray:
         """For each distinct text, whether it is anything at all."""
-        return np.asarray(self.texts.array != "")
+        return np.asarray(pc.binary_length(self.array)) > 0
 
     @cached_property
     def has_value(self) -> np.ndarray:
         """For each distinct text, whether it is more than a way of writing "nothing", such as n/a or a dash."""
-        return ~self.matches(_NO_VALUE)
+        return ~self.says(_NO_VALUE)
 
     @cached_property
     def counts(self) -> np.ndarray:
-        return np.bincount(self.codes, minlength=len(self.texts))
+        return np.bincount(self.codes, minlength=len(self.array))
 
     @property
     def rows_with_value(self) -> np.ndarray:
@@ -111,8 +132,9 @@ class CellColumn:
     @property
     def samples(self) -> tuple[str, ...]:
         """Its first few distinct texts, cut short, to show the user."""
-        first = self.texts[self.filled].head(4).str.replace(r"^(-?\d+\.\d{5})\d{3,}$", r"\1…", regex=True)
-        return tuple(first.str.replace(r"^(-?\d+)\.0$", r"\1", regex=True).str[:60])
+        first = self.array.filter(self.filled)[:4].to_pylist()
+        short = (re.sub(r"^(-?\d+\.\d{5})\d{3,}$", r"\1…", text) for text in first)
+        return tuple(re.sub(r"^(-?\d+)\.0$", r"\1", text)[:60] for text in short)
 
     def share(self, chosen: np.ndarray) -> float:
         """Of the rows that have a value, the share whose text is chosen."""

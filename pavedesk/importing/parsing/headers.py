@@ -3,7 +3,7 @@
 import re
 import tomllib
 import unicodedata
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 
@@ -201,10 +201,22 @@ def _without_unit(spelled: list[str]) -> Iterator[tuple[list[str], str]]:
 
 def named(spelled: list[str], roles: Mapping[str, Role]) -> Meaning | None:
     """The meaning of these words, if the vocabulary has them, apart from a unit, a wheel path and fillers."""
+    return _naming(tuple(roles), tuple(roles.values()))(tuple(spelled))
+
+
+@lru_cache(maxsize=16)
+def _naming(names: tuple[str, ...], roles: tuple[Role, ...]) -> Callable[[tuple[str, ...]], Meaning | None]:
+    """`named` under one set of roles. It keeps its answers, as a header is asked about often, and in every file."""
+    by_name = dict(zip(names, roles, strict=True))
+    own = [name for name, role in by_name.items() if role is not _BUILT_IN_ROLES.get(name)]
+    return lru_cache(maxsize=16_384)(lambda spelled: _named(list(spelled), by_name, own))
+
+
+def _named(spelled: list[str], roles: Mapping[str, Role], own: list[str]) -> Meaning | None:
+    """`own` are the roles that the project has defined."""
     spelled = spelled[:-1] if spelled[-1:] in (["vn"], ["vt"], ["vd"]) else spelled  # HPMS: the value's type
     if not 0 < len(spelled) <= 12:
         return None
-    own = [name for name, role in roles.items() if role is not (usual := _BUILT_IN_ROLES.get(name)) and role != usual]
     own_units = {key(unit) for name in own for unit in roles[name].units}
     for rest, run in _without_unit(spelled):
         if run and not is_unit(run) and key(run) not in own_units:

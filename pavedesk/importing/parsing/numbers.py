@@ -1,6 +1,7 @@
 """Numbers as people write them: with either decimal mark, thousands separators, and perhaps a unit."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import cast
 
 import numpy as np
@@ -10,6 +11,7 @@ import pyarrow.compute as pc
 
 from pavedesk.importing.parsing.cells import CellColumn
 
+_EMPTY = pa.scalar("")
 _EXPONENT = r"([eE][-+]?\d{1,3})?"
 _PLAIN = r"^(-?\d{1,15}(\.\d+)?)?$"  # most columns hold nothing else, and are read the quick way
 _WITH_UNIT = r"^(?P<number>[-+]?[\d.,' ]*\d\.?(?:[eE][-+]?\d+)?) ?(?P<unit>[A-Za-zµμ%°\"][A-Za-z/.· ]*)?$"
@@ -26,7 +28,16 @@ class Numbers:
 
     point: np.ndarray
     comma: np.ndarray
-    units: pd.Series
+    unit_texts: pa.Array
+
+    @cached_property
+    def units(self) -> pd.Series:
+        return pd.Series(self.unit_texts, dtype="str")
+
+    @cached_property
+    def bare(self) -> np.ndarray:
+        """Whether no unit follows it."""
+        return np.asarray(pc.binary_length(self.unit_texts)) == 0
 
     @property
     def readable(self) -> np.ndarray:
@@ -43,21 +54,24 @@ class Numbers:
         return np.where(np.isnan(first), second, first)
 
 
-def parse(texts: pd.Series, typed: np.ndarray) -> Numbers:
-    array = pa.array(texts)
-    units = pd.Series(pa.repeat("", len(texts)), index=texts.index, dtype="str")
-    if not pc.any(pc.match_substring_regex(array, r"\d")).as_py():
-        return Numbers(np.full(len(texts), np.nan), np.full(len(texts), np.nan), units)
+def _parse(array: pa.Array, typed: np.ndarray) -> Numbers:
+    units = pa.repeat(_EMPTY, len(array))
     if pc.all(pc.match_substring_regex(array, _PLAIN)).as_py():
-        point = np.asarray(pc.cast(pc.if_else(pc.equal(array, ""), None, array), pa.float64()))
-        also_comma = np.asarray(pc.match_substring_regex(array, r"^-?(\d+|[1-9]\d{0,2}\.\d{3})$"))
-        comma = np.where(also_comma, point * np.where(np.asarray(pc.match_substring(array, ".")), 1000, 1), np.nan)
-        return Numbers(point, np.where(typed, point, comma.round()), units)
+        length, dot = np.asarray(pc.binary_length(array)), np.asarray(pc.find_substring(array, "."))
+        point = np.full(len(array), np.nan)
+        point[length > 0] = array.filter(length > 0).cast(pa.float64())
+        comma = np.where(typed | (dot < 0), point, np.nan)
+        if (grouped := ~typed & (dot >= 0) & (length - dot == 4)).any():
+            grouped &= np.asarray(pc.match_substring_regex(array, r"^-?[1-9]\d{0,2}\."))
+            comma[grouped] = (point[grouped] * 1000).round()
+        return Numbers(point, comma, units)
+    if not pc.any(pc.match_substring_regex(array, r"\d")).as_py():
+        return Numbers(np.full(len(array), np.nan), np.full(len(array), np.nan), units)
     array = pc.replace_substring(pc.replace_substring(array, "−", "-"), "’", "'")
     array = pc.replace_substring_regex(array, r"(?i)^(km|mp)\.? ?([\d.,]+)$", r"\2 \1")
     parts = pc.extract_regex(array, _WITH_UNIT)
     array = pc.struct_field(parts, "number").fill_null("")
-    units = pd.Series(pc.struct_field(parts, "unit").fill_null(""), dtype="str")
+    units = pc.struct_field(parts, "unit").fill_null("")
     point, comma = _values(array, "."), _values(array, ",")
     return Numbers(point, np.where(typed, point, comma), units)
 
@@ -72,7 +86,7 @@ def _values(array: pa.Array, mark: str) -> np.ndarray:
 
 def numbers_of(column: CellColumn) -> Numbers:
     if "numbers" not in column.parsed:
-        column.parsed["numbers"] = parse(column.texts, column.typed)
+        column.parsed["numbers"] = _parse(column.array, column.typed)
     return cast(Numbers, column.parsed["numbers"])
 
 

@@ -40,11 +40,12 @@ def read(path: Path, encoding: str, progress: Progress) -> list[CellSheet]:
         raise Refusal(
             f"{path.name} cannot be split into rows and cells.", "Look for a quotation mark that is never closed."
         ) from error
-    columns = []
+    columns, has_quotes = [], '"' in text
     for index, array in enumerate(cells):
         progress.report(0.6 + 0.4 * index / len(cells))
         columns.append(CellColumn.of(array))
-        _check_quotes(path.name, columns[-1], separator, width)
+        if has_quotes:
+            _check_quotes(path.name, columns[-1], separator, width)
     return [CellSheet(path.name, "", columns, separator, widths)]
 
 
@@ -115,7 +116,7 @@ def _check_quotes(file: str, column: CellColumn, separator: str, width: int) -> 
     """A quotation mark that is never closed swallows the rows after it."""
     broken = column.matches(r"[\r\n]")
     if broken.any():
-        last_lines = pc.replace_substring_regex(pa.array(column.texts), r"^[^\r\n]*", "")
+        last_lines = pc.replace_substring_regex(column.array, r"^[^\r\n]*", "")
         broken = broken & (np.asarray(pc.count_substring(last_lines, separator)) >= max(2, width - 1))
     if broken.any():
         raise Refusal(

@@ -8,6 +8,7 @@ from pavedesk.importing.parsing.headers import is_unit, key, names_a_role, side_
 TITLE_ROWS, HEADER_ROWS = 60, 3
 NUMBER = r"[-+]?[\d.,]*\d([-+/:.]\d+)*"
 
+_NUMBER, _YEAR = re.compile(NUMBER), re.compile(r"\d{4}")
 _DATE_HEADER = r"(?i)year|dat(e|um)|^fy$|jahr|ann[eé]e|a[nñ]o|fecha|年份|日期"
 _NO_UNIT = r"(?i)[-–—]|[(\[].*[)\]]|units?:?|text|[dmy]{2,4}([-/.][dmy]{2,4})*|avg|average|mean|max|min"
 
@@ -17,7 +18,7 @@ def header_rows(head: list[list[str]], named: set[str]) -> tuple[int, int, int]:
 
     def score(row: list[str]) -> int:
         cells = {cell for cell in row if cell}
-        if sum(bool(re.fullmatch(NUMBER, cell)) and not _is_qualifier(cell) for cell in cells) * 3 > len(cells):
+        if sum(map(_is_value, cells)) * 3 > len(cells):
             return 0
         return sum((names_a_role(cell) or key(cell) in named) and not cell.endswith(":") for cell in cells)
 
@@ -37,6 +38,11 @@ def header_rows(head: list[list[str]], named: set[str]) -> tuple[int, int, int]:
     while top > 0 and anchor - top < HEADER_ROWS and _groups(head[top - 1], head[top]):
         top -= 1
     return top, anchor, bottom
+
+
+def _is_value(cell: str) -> bool:
+    """Whether it is a number, and no year that might head a column."""
+    return bool(_NUMBER.fullmatch(cell)) and not (_YEAR.search(cell) and _is_qualifier(cell))
 
 
 def _is_qualifier(cell: str) -> bool:

@@ -71,7 +71,7 @@ def split_ranges(table: SourceTable) -> SourceTable:
         if column.matches(r"^[1-9]\d*-0\.\d+$").any():
             continue
         ends = column.texts.str.extract(_RANGE).fillna("")
-        added = {f"{name} {header}": replace(column, texts=ends[index]) for index, name in enumerate(("From", "To"))}
+        added = {f"{name} {header}": column.reworded(ends[index]) for index, name in enumerate(("From", "To"))}
         columns = {other: kept for other, kept in table.columns.items() if other != header} | added
         return replace(table, columns=columns, lines=table.lines | {name: (name,) for name in added})
     return table

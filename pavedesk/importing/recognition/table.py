@@ -57,7 +57,7 @@ def find_tables(sheet: CellSheet, named: Collection[str] = ()) -> list[SourceTab
     """`named` are headers that the user has named, which help to find a header of unknown words."""
     filled = np.zeros(sheet.height, dtype="int16")
     for column in sheet.columns:
-        filled += column.filled[column.codes]
+        filled += 1 if column.filled.all() else column.filled[column.codes]
     tables: list[SourceTable] = []
     start = 0
     while filled[start:].any():
@@ -126,9 +126,12 @@ def _later_headers(
     """Which rows repeat the header, and the row at which another table starts."""
     known = [cell.casefold() for row in header for cell in row if cell and not re.fullmatch(NUMBER, cell)]
     echoes, lookup = np.zeros(len(body), dtype="int16"), pa.array(known, pa.string())
-    for column in sheet.columns:
-        if (echoing := np.asarray(pc.is_in(pc.utf8_lower(pa.array(column.texts)), lookup))).any():
-            echoes += echoing[column.codes][body]
+    # All columns are looked up at once, since a wide sheet has as many headers to look for as it has columns.
+    lowered = pc.utf8_lower(pa.chunked_array([column.array for column in sheet.columns]))
+    ends = np.cumsum([len(column.array) for column in sheet.columns])
+    for column, echoing in zip(sheet.columns, np.split(np.asarray(pc.is_in(lowered, lookup)), ends[:-1]), strict=True):
+        if echoing.any():
+            echoes += np.take(echoing, column.codes)[body]
     repeats = np.zeros(len(body), dtype=bool)
     suspects = np.flatnonzero(echoes >= 2 if len(known) > 2 else echoes > 0)
     if not len(suspects):
@@ -155,7 +158,7 @@ def _is_data(sheet: CellSheet, body: np.ndarray, filled: np.ndarray) -> np.ndarr
     usual = np.median(filled[body])
     data = np.ones(len(body), dtype=bool)
     for index, column in enumerate(sheet.columns[:6]):
-        if not column.matches(f"{_TOTAL}|{_PART_TOTAL}").any():
+        if not column.says(f"{_TOTAL}|{_PART_TOTAL}").any():
             continue
         codes = column.codes[body]
         total, part = column.matches(_TOTAL)[codes], column.matches(_PART_TOTAL)[codes]

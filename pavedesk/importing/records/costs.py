@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from pavedesk.importing.parsing.headers import meaning, scale_of
-from pavedesk.importing.parsing.numbers import parse
+from pavedesk.importing.parsing.numbers import numbers_of
 from pavedesk.importing.recognition.columns import CHOSEN, ColumnUse, roles_of
 from pavedesk.importing.records.measures import Context
 from pavedesk.importing.roles import ATTRIBUTE
@@ -26,7 +26,7 @@ def costs(context: Context, use: ColumnUse) -> np.ndarray:
     if use.rank != CHOSEN and re.search(r"(?i)/|\b(per|unit)\b", use.header):
         return np.full(len(context.table.rows), np.nan)
     column, scale = context.table.columns[use.header], scale_of(use.header)
-    numbers = parse(column.texts.str.replace(_CURRENCY, "", regex=True).str.strip(), column.typed)
+    numbers = numbers_of(column.reworded(column.texts.str.replace(_CURRENCY, "", regex=True).str.strip()))
     multiple = numbers.units.str.lower().map(_MULTIPLES).to_numpy(float)
     # Whole money has no third decimal, so 45,000 and 45.000 are both thousands. Millions may have one.
     whole = (multiple == 1) & (scale == 1) & ~column.matches(r"\d[eE][-+]?\d")

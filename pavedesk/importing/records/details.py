@@ -105,7 +105,7 @@ def without_unit_as_attribute(context: Context, use: ColumnUse, uses: list[Colum
 def _attribute(context: Context, use: ColumnUse) -> Values:
     column = context.table.columns[use.header]
     numbers = numbers_of(column)
-    counted = numbers.readable & np.asarray(numbers.units.array == "") & ~column.matches(r"^0\d|^\d{16}")
+    counted = numbers.readable & numbers.bare & ~column.matches(r"^0\d|^\d{16}")
     if column.share(counted) < 1:
         return column.spread(column.texts.where(column.has_value, ""))
     customary = "," if context.table.sheet.separator == ";" else "."

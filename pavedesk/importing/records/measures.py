@@ -94,8 +94,8 @@ def plain_values(context: Context, use: ColumnUse, possible: tuple[float, float]
 
 def unit_factors(numbers: Numbers, use: ColumnUse, role: Role) -> np.ndarray:
     """For each distinct text, stored units per unit: its own ("6 mm") or else its column's. NaN if there is none."""
-    factors = np.full(len(numbers.units), role.units.get(use.unit, np.nan) if role.units else 1.0)
-    for written in numbers.units[numbers.units != ""].unique()[:200]:
+    factors = np.full(len(numbers.bare), role.units.get(use.unit, np.nan) if role.units else 1.0)
+    for written in numbers.unit_texts.filter(~numbers.bare).unique()[:200].to_pylist():
         factors[(numbers.units == written).to_numpy()] = (
             role.units.get(unit_named(written, role.units), np.nan) if role.units or written != "%" else 1.0
         )
@@ -105,7 +105,7 @@ def unit_factors(numbers: Numbers, use: ColumnUse, role: Role) -> np.ndarray:
 def lacks_unit(column: CellColumn, use: ColumnUse, role: Role) -> bool:
     """Whether it needs a unit, and neither its header nor most of its cells give one."""
     numbers = numbers_of(column)
-    return bool(role.units) and not use.unit and column.share(numbers.readable & (numbers.units == "").to_numpy()) > 0.3
+    return bool(role.units) and not use.unit and column.share(numbers.readable & numbers.bare) > 0.3
 
 
 def measure(context: Context, use: ColumnUse, wanted: np.ndarray | None = None) -> np.ndarray:
@@ -209,7 +209,7 @@ def _check_unit(context: Context, use: ColumnUse, written: np.ndarray, values: n
 def _check_share(context: Context, use: ColumnUse, values: np.ndarray) -> None:
     """Cells that were shown as 12% come as 0.12 from formats that hide this, and from many databases."""
     column = context.table.columns[use.header]
-    bare = np.where(numbers_of(column).units == "", values, np.nan)
+    bare = np.where(numbers_of(column).bare, values, np.nan)
     if use.unit == "%" and quantile(bare, column.counts, 1) <= 1 and not context.unit_confirmed(use):
         text = f"'{use.header}' is said to be in %, but no value is above 1. They may be fractions."
         ask_unit(context, use, text, "fraction", contradicted=True)
@@ -226,13 +226,19 @@ def reading(context: Context, uses: list[ColumnUse]) -> np.ndarray:
     for tier in usable or tiers:
         if not tier or not wanted.any():
             continue
-        columns = np.array([measure(context, use, wanted) for use in tier])
-        counts = (~np.isnan(columns)).sum(axis=0)
-        result = np.where(wanted & (counts > 0), np.nansum(columns, axis=0) / np.maximum(counts, 1), result)
+        np.copyto(result, _mean([measure(context, use, wanted) for use in tier]), where=wanted)
         # A mean that was taken over a code for "no reading" is no reading either.
         for use in tier:
             wanted &= ~(numbers_of(table.columns[use.header]).readable[table.columns[use.header].codes])
     return result
+
+
+def _mean(columns: list[np.ndarray]) -> np.ndarray:
+    """For each row, of the columns that have a value in it."""
+    if len(columns) == 1:
+        return columns[0] + 0.0  # which makes a plain zero of -0.0, as a sum does
+    with np.errstate(invalid="ignore"):
+        return np.asarray(np.nansum(columns, axis=0) / (~np.isnan(columns)).sum(axis=0))
 
 
 def _withheld(context: Context, paths: list[ColumnUse], means: list[ColumnUse]) -> np.ndarray:

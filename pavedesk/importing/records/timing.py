@@ -1,7 +1,6 @@
 """When each row was measured or done."""
 
 import re
-from dataclasses import replace
 from datetime import date
 
 import numpy as np
@@ -42,7 +41,7 @@ def column_dates(context: Context, use: ColumnUse) -> np.ndarray:
     """Each row's date, or NaT."""
     column = context.table.columns[use.header]
     if use.role == "year" and column.share(column.matches(r"^\d\d$")) > 0.5:
-        column = replace(column, texts=column.texts.str.replace(r"^(\d\d)$", r"FY\1", regex=True))
+        column = column.reworded(column.texts.str.replace(r"^(\d\d)$", r"FY\1", regex=True))
     dates = dates_of(column)
     if dates.short_months:
         context.findings.note(f"Dates such as 3/19 in '{use.header}' are read as month and year.")
