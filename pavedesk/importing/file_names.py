@@ -4,7 +4,6 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import permutations, product
 
 import numpy as np
 import pandas as pd
@@ -52,6 +51,11 @@ class _File:
             return {}
         return dict(rows.groupby("section_id")["length_m"].max().dropna().items())
 
+    @property
+    def may_need_name(self) -> bool:
+        """Whether `_what_tells_apart` could have an answer for it, beside any other file."""
+        return self.bare or bool(self.name.direction or self.name.lane or self.lengths)
+
     @cached_property
     def key(self) -> str:
         return str(keys(pd.Series([self.name.road], name="route")).iat[0])
@@ -66,12 +70,12 @@ def file_name_questions(found: Sequence[Interpretation], held: Sequence[Delivery
     }
     earlier = [_File(each) for each in held if each.kind == "surveys" and len(each.rows)]
     questions: dict[int, Question] = {}
-    pairs = [(at, new[other]) for at, other in permutations(new, 2)] + list(product(new, earlier))
-    for at, other in pairs:
-        one = new[at]
-        if at in questions or (one.bare and any(each.bare and each.key == one.key for each in earlier)):
+    for at, one in new.items():
+        if not one.may_need_name or (one.bare and any(each.bare and each.key == one.key for each in earlier)):
             continue
-        if gives := _what_tells_apart(one, other):
+        told = ((other, _what_tells_apart(one, other)) for other in (*new.values(), *earlier) if other is not one)
+        other, gives = next((pair for pair in told if pair[1]), (one, ""))
+        if gives:
             text = "Only the files' names tell which road, direction or lane each is of. What does the name give?"
             names = tuple(sorted({one.delivery.file, other.delivery.file}))
             questions[at] = SettingQuestion(text, "file_names", proposal=gives, samples=names)

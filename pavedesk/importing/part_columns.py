@@ -41,8 +41,6 @@ def names_a_part(header: str) -> bool:
 
 def labels(column: pd.Series) -> pd.Series:
     """A column of names or codes as text."""
-    if is_text(column):
-        return column.fillna("").str.replace(r"\s+", " ", regex=True)
     codes, values = pd.factorize(column, use_na_sentinel=False)
     texts = stacked([pd.DataFrame({"label": values}), pd.DataFrame({"label": [""]})])["label"].fillna("")
-    return pd.Series(texts.array.take(codes), index=column.index)
+    return pd.Series(texts.str.replace(r"\s+", " ", regex=True).array.take(codes), index=column.index)

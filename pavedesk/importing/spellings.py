@@ -7,10 +7,11 @@ from dataclasses import replace
 
 import pandas as pd
 
+from pavedesk.domain.streets import STREETS
 from pavedesk.importing.delivery import Delivery
 from pavedesk.referencing.parts import without_part
 from pavedesk.referencing.roads import ROAD, keys
-from pavedesk.referencing.streets import STREETS, street_key
+from pavedesk.referencing.streets import street_key
 
 # By column: a name as it is written, and as it is known.
 Spellings = dict[str, dict[str, str]]
@@ -70,7 +71,7 @@ def _names(delivery: Delivery, column: str) -> dict[str, str]:
         return {}
     names = pd.Series(delivery.rows[column].unique(), name=column, dtype="str").dropna()
     names = without_part(names[(names != "") & ~(names.str.contains(": ") & ("from_street" in delivery.rows))])
-    return dict(zip(names if column == "section_id" else keys(names), names, strict=True))
+    return dict(zip((names if column == "section_id" else keys(names)).tolist(), names.tolist(), strict=True))
 
 
 def _by_outline(names: list[str]) -> dict[str, str]:

@@ -20,7 +20,7 @@ from pavedesk.referencing import axis
 from pavedesk.referencing.axis import Intervals
 from pavedesk.referencing.own_sections import AGENCY_ID, by_chainage, own_sections
 from pavedesk.referencing.roads import ROAD, joined, matching, numbered, road_names
-from pavedesk.referencing.rows import PLACES, SOURCE_ROWS, Chainages, Places, SourceRows, source_rows
+from pavedesk.referencing.rows import PLACES, SOURCE_ROWS, Chainages, Places, SourceRows, among, source_rows
 from pavedesk.referencing.sectioning import Sectioning, grid, range_names, refuse_too_many
 
 _MIN_BREAK_M = 1.0
@@ -107,7 +107,7 @@ def lay_out(
         dissolved = own[own["to_m"] > own["from_m"]]
         surveys = by_chainage(surveys, dissolved)
         named = surveys["section_id"] != ""
-        kept = (inventory["section_id"] != "") & ~inventory["section_id"].isin(dissolved[AGENCY_ID])
+        kept = (inventory["section_id"] != "") & ~among(inventory["section_id"], dissolved[AGENCY_ID])
         own, ids = own_sections(inventory[kept], surveys[named])
     if sectioning.method == "ranges":
         ranges = source_rows([sectioning.ranges])[PLACE]
@@ -174,8 +174,8 @@ def _on_roads(own: pd.DataFrame, roads: pd.DataFrame, surveyed_ids: pd.Series) -
         on_road[name] = surveyed.where(surveyed != "", on_road[name])
         suffixes.append(surveyed.where(surveyed.groupby(by_id).transform("nunique") > 1, ""))
     on_road["section_id"] = joined(by_id, *suffixes)
-    replaced = own["section_id"].isin(by_id) & ~own["section_id"].isin(surveyed_ids)
-    others = own[~replaced & ~own["section_id"].isin(on_road["section_id"])]
+    replaced = among(own["section_id"], by_id) & ~among(own["section_id"], surveyed_ids)
+    others = own[~replaced & ~among(own["section_id"], on_road["section_id"])]
     return pd.concat([others.assign(road=-1), on_road], ignore_index=True)
 
 

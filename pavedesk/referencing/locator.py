@@ -18,7 +18,7 @@ from pavedesk.referencing.own_sections import AGENCY_ID, EXTENT
 from pavedesk.referencing.parts import without_part
 from pavedesk.referencing.place import Place
 from pavedesk.referencing.roads import ROAD, adjoins, agree, keys, matching, numbered
-from pavedesk.referencing.rows import PLACES, Places, Roads, source_rows, text_of
+from pavedesk.referencing.rows import PLACES, Places, Roads, among, source_rows, text_of
 from pavedesk.referencing.sectioning import is_derived
 from pavedesk.referencing.streets import Streets, street_keys
 from pavedesk.runtime.errors import Refusal
@@ -158,7 +158,7 @@ class Locator:
         """`roads.matching`. A route that none has may lack its part, or be a street in another spelling."""
         roads = self._roads[1]
         pairs = matching(named, roads)
-        lost = np.flatnonzero(~keys(named["route"]).isin(keys(roads["route"])) & (named["route"] != ""))
+        lost = np.flatnonzero(~among(keys(named["route"]), keys(roads["route"])) & (named["route"] != ""))
         if not len(lost):
             return pairs
         ours = named.take(lost).assign(route=street_keys(named["route"].take(lost)))

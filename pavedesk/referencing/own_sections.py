@@ -6,7 +6,7 @@ import pandas as pd
 from pavedesk.domain.network import PLACE
 from pavedesk.referencing import axis
 from pavedesk.referencing.roads import ROAD, agree, joined, numbered
-from pavedesk.referencing.rows import PLACED, Places, SourceRows
+from pavedesk.referencing.rows import PLACED, Places, SourceRows, among
 
 # The id as the agency writes it. It differs from `section_id` where one id stands for several lanes or directions.
 AGENCY_ID = "agency_id"
@@ -35,7 +35,7 @@ def by_chainage(rows: Places, sections: Places) -> Places:
     """The rows, with each id of one of these sections exchanged for the stretch of road that it stands for."""
     if sections.empty:
         return rows
-    named = rows["section_id"].isin(sections[AGENCY_ID])
+    named = among(rows["section_id"], sections[AGENCY_ID])
     if not named.any():
         return rows
     places = sections[[AGENCY_ID, *ROAD, "from_m", "to_m"]].rename(columns=lambda name: f"own {name}")
@@ -58,7 +58,7 @@ def _ids_with_several(column: str, rows: pd.DataFrame) -> pd.Index:
 
 
 def _told_apart(rows: pd.DataFrame, split: dict[str, pd.Index]) -> pd.Series:
-    parts = [rows[name].where(rows[AGENCY_ID].isin(ids), "") for name, ids in split.items() if len(ids)]
+    parts = [rows[name].where(among(rows[AGENCY_ID], ids), "") for name, ids in split.items() if len(ids)]
     return joined(rows[AGENCY_ID], *parts)
 
 

@@ -62,7 +62,7 @@ def keys(names: pd.Series) -> pd.Series:
     """What is left of each name when its spelling is set aside. The series' name says what kind of name it holds."""
     codes, spellings = pd.factorize(names)
     key = _KEYS.get(str(names.name), _plain)
-    plain = pd.array([key(spelling) for spelling in spellings], dtype="str")
+    plain = pd.array([key(spelling) for spelling in spellings.tolist()], dtype="str")
     return pd.Series(plain.take(codes), index=names.index, name=names.name)
 
 
@@ -71,7 +71,7 @@ def respelled(tables: Sequence[SourceRows]) -> list[SourceRows]:
     tables = list(tables)
     for column in ROAD:
         key, first = _KEYS.get(column, _plain), {"": ""}
-        names = sorted({name for table in tables for name in table[column].unique()})
+        names = sorted({name for table in tables for name in table[column].unique().tolist()})
         if changes := {name: chosen for name in names if (chosen := first.setdefault(key(name), name)) != name}:
             tables = [t.assign(**{column: t[column].map(changes).fillna(t[column]).astype("str")}) for t in tables]
     return tables

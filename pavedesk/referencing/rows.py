@@ -4,7 +4,10 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Annotated
 
+import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from pavedesk.domain.schema import (
     DATE,
@@ -37,6 +40,12 @@ def is_text(column: pd.Series) -> bool:
 def stated(column: pd.Series) -> pd.Series:
     """Where a column holds a value."""
     return column.notna() & (column != "") if is_text(column) else column.notna()
+
+
+def among(names: pd.Series, known: pd.Series | pd.Index) -> pd.Series:
+    """`names.isin(known)` for text. pandas takes each known name through Python, which is a second for 100,000."""
+    ours, theirs = (pa.array(each.astype("str")) for each in (names, known))
+    return pd.Series(np.asarray(pc.is_in(ours, theirs)), names.index)
 
 
 def text_of(rows: AnyTable, column: str) -> pd.Series:

@@ -9,9 +9,9 @@ import numpy as np
 import pandas as pd
 
 from pavedesk.domain.schema import AnyTable
+from pavedesk.domain.streets import STREETS
 from pavedesk.referencing.rows import text_of
 
-STREETS = ["street", "from_street", "to_street"]
 BLOCK_NAME = r"^(.+?): (.+?) to (.+)$"
 
 # As the US Postal Service shortens them, with their other spellings.
@@ -121,7 +121,7 @@ class Streets:
 
     @cached_property
     def ends(self) -> list[tuple[str, str]]:
-        ends = (street_keys(text_of(self.sections, name).replace("", "end")) for name in STREETS[1:])
+        ends = (street_keys(text_of(self.sections, name).replace("", "end")) for name in list(STREETS)[1:])
         return list(zip(*ends, strict=True))
 
 

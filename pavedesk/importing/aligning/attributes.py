@@ -8,12 +8,13 @@ import pandas as pd
 from pandas.api.extensions import ExtensionArray
 
 from pavedesk.domain.network import DRIVERS, latest_by_section
+from pavedesk.domain.streets import STREETS
 from pavedesk.referencing import axis
 from pavedesk.referencing.layout import Layout
 from pavedesk.referencing.locator import DISTRICT, RANGE, SECTION, STATION, Locator, placing
 from pavedesk.referencing.own_sections import AGENCY_ID
-from pavedesk.referencing.rows import SOURCE_ROWS, is_text, stacked, stated, text_of
-from pavedesk.referencing.streets import BLOCK_NAME, STREETS
+from pavedesk.referencing.rows import SOURCE_ROWS, among, is_text, stacked, stated, text_of
+from pavedesk.referencing.streets import BLOCK_NAME
 from pavedesk.runtime.progress import Progress
 
 _NOT_ATTRIBUTES = {*SOURCE_ROWS, "section", "road", "year", "vehicle", "flag"}
@@ -55,7 +56,7 @@ def described(
     indirect = np.isin(placing(tables), (DISTRICT, STATION))
     if "from_street" in tables:
         ids = tables["section_id"]
-        indirect |= (ids.str.match(BLOCK_NAME) & ~ids.isin(sections[AGENCY_ID])).to_numpy()
+        indirect |= (ids.str.match(BLOCK_NAME) & ~among(ids, sections[AGENCY_ID])).to_numpy()
     _collect(found, tables[~indirect], Locator(sections).pieces(tables[~indirect]), names)
     if indirect.any():
         lookups = {name: found[name] for name in found if name in _LOOKED_UP}

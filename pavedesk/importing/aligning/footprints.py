@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 
 from pavedesk.importing.delivery import Delivery
-from pavedesk.referencing.locator import RANGE, SECTION, placing
+from pavedesk.referencing.locator import RANGE, SECTION
 from pavedesk.referencing.roads import keys
-from pavedesk.referencing.rows import SOURCE_ROWS, source_rows
+from pavedesk.referencing.rows import text_of
 
 _MARGIN_M = 1.0  # more than any rounding of chainage
 
@@ -25,14 +25,20 @@ class _Footprint:
 
     @cached_property
     def places(self) -> tuple[set[int], set[str], dict[str, tuple[float, float]]]:
-        """The ways in which rows are placed, their ids, and on each route the span of those without an id."""
-        rows = source_rows([self._rows.filter([*SOURCE_ROWS, "district", "station", "latitude", "longitude"])])
-        others = rows[rows["section_id"] == ""]
-        route = keys(others["route"])
-        low = others["from_m"].fillna(-np.inf).groupby(route).min() - _MARGIN_M
-        high = others["to_m"].fillna(np.inf).groupby(route).max() + _MARGIN_M
-        spans = dict(zip(low.index, zip(low, high, strict=True), strict=True))
-        return set(np.unique(placing(rows)).tolist()), set(rows["section_id"].unique().tolist()) - {""}, spans
+        """Which of SECTION and RANGE place rows, their ids, and on each route the span of those without an id."""
+        rows, nowhere = self._rows, np.full(len(self._rows), np.nan)
+        ids = rows["section_id"].to_numpy(na_value="") if "section_id" in rows else np.full(len(rows), "")
+        ends = [np.asarray(rows.get(name, nowhere)) for name in ("from_m", "to_m")]
+        start, end, named = np.fmin(*ends), np.fmax(*ends), ids != ""
+        ways = {way for way, placed in ((SECTION, named), (RANGE, ~named & ~np.isnan(start))) if placed.any()}
+        # Longer rows that only touch share nothing, as where a road goes on in the next file.
+        margin = np.where(end - start > _MARGIN_M, 0, _MARGIN_M)
+        codes, routes = pd.factorize(keys(text_of(rows, "route"))[~named])
+        low, high = np.full(len(routes), np.inf), np.full(len(routes), -np.inf)
+        np.minimum.at(low, codes, np.nan_to_num(start - margin, nan=-np.inf)[~named])
+        np.maximum.at(high, codes, np.nan_to_num(end + margin, nan=np.inf)[~named])
+        spans = dict(zip(routes.tolist(), zip(low.tolist(), high.tolist(), strict=True), strict=True))
+        return ways, set(ids[named]), spans
 
 
 _found: WeakKeyDictionary[Delivery, _Footprint] = WeakKeyDictionary()
@@ -53,4 +59,4 @@ def may_share_a_place(one: Delivery, other: Delivery) -> bool:
     if {SECTION, RANGE} <= ways | other_ways or not ids.isdisjoint(other_ids):
         return True
     pairs = ((spans[route], other_spans[route]) for route in spans.keys() & other_spans.keys())
-    return any(ours[0] <= theirs[1] and theirs[0] <= ours[1] for ours, theirs in pairs)
+    return any(ours[0] < theirs[1] and theirs[0] < ours[1] for ours, theirs in pairs)

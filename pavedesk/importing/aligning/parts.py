@@ -15,7 +15,7 @@ from pavedesk.importing.part_columns import LEVELS, labels, part_columns
 from pavedesk.referencing.parts import part_key, starts_again, with_part, without_part
 from pavedesk.referencing.posts import POSTED
 from pavedesk.referencing.roads import agree, keys, numbered
-from pavedesk.referencing.rows import PLACED, is_text, source_rows, text_of
+from pavedesk.referencing.rows import PLACED, among, is_text, source_rows, text_of
 
 _ENDS = ["from_m", "to_m"]
 _RECURRING = 0.1  # of the ids outside the largest part. Fewer are a few repeats, and no way of numbering
@@ -34,12 +34,15 @@ def with_parts_told_apart(deliveries: Sequence[Delivery]) -> list[Delivery]:
     levels, before, used = pd.DataFrame(found), rows[["section_id", "route"]], pd.Series("", rows.index, dtype="str")
     for level in found:
         for name, parts in (("section_id", _of_ids(rows, levels, level)), ("route", _of_routes(rows, levels, level))):
-            rows[name] = with_part(rows[name], parts)
-            used = used.where(used != "", parts)
+            if (parts != "").any():
+                rows[name] = with_part(rows[name], parts)
+                used = used.where(used != "", parts)
     if prefixed:
         rows["route"] = with_part(rows["route"], _of_prefixes(rows))
     changed = (rows[list(before)] != before).any(axis=1)
     told = list(deliveries)
+    if not changed.any():
+        return told
     for position, own in rows.assign(part=used).groupby("source"):
         if changed[own.index].any():
             told[position] = _renamed(told[position], own, rows)
@@ -126,9 +129,9 @@ def _of_routes(rows: pd.DataFrame, levels: pd.DataFrame, level: str) -> pd.Serie
 def _of_ids(rows: pd.DataFrame, levels: pd.DataFrame, level: str) -> pd.Series:
     """For each row, the part that its id must carry. A section that crosses a county line is still one section."""
     named = rows[rows["section_id"] != ""]
-    spans = _spans(named, named["section_id"], levels[level])
-    routes = keys(named["route"]).replace("", np.nan).groupby(named["section_id"]).transform("nunique")
-    whole = named["from_m"].isna().groupby(named["section_id"]).transform("any") | (routes > 1)
+    spans, ids = _spans(named, named["section_id"], levels[level]), pd.factorize(named["section_id"])[0]
+    routes = keys(named["route"]).replace("", np.nan).groupby(ids).transform("nunique")
+    whole = named["from_m"].isna().groupby(ids).transform("any") | (routes > 1)
     spans[_ENDS] = spans[_ENDS].mask(whole, 0, axis=0)
     shown = spans[spans["shows"] & (spans["part"] != "")]
     if shown.empty:
@@ -138,7 +141,7 @@ def _of_ids(rows: pd.DataFrame, levels: pd.DataFrame, level: str) -> pd.Series:
     unique = recurring <= _RECURRING * outside and (outside >= _ENOUGH_IDS or level == "district")
     recurring, outside = _recurring(shown.assign(year=0), _restarting(shown, ["name"])[0].assign(year=0), ["year"])
     everywhere = not unique and recurring > _RECURRING * outside
-    restarts = spans["name"].isin(again["name"]) | everywhere
+    restarts = among(spans["name"], again["name"]) | everywhere
     unique |= not everywhere and outside > 0
     return _needed(spans, shown, restarts, levels.drop(columns=level), unique)
 
@@ -154,7 +157,7 @@ def _needed(
     spans: pd.DataFrame, shown: pd.DataFrame, restarts: pd.Series, others: pd.DataFrame, unique: bool
 ) -> pd.Series:
     """The part of each row whose name `restarts`. Unless names are `unique`, another county's works stay there."""
-    foreign = ~spans["shows"] & spans["name"].isin(shown["name"].unique()) & ~spans["part"].isin(shown["part"].unique())
+    foreign = ~spans["shows"] & among(spans["name"], shown["name"]) & ~among(spans["part"], shown["part"])
     parts = spans["part"].where(restarts | foreign & (not unique), "")
     if (unsaid := restarts & (parts == "")).any():
         # A row that names no part lies in the only one that it can.

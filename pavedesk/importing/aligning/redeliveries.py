@@ -10,7 +10,7 @@ from pavedesk.domain.network import PLACE
 from pavedesk.importing.aligning.editions import are_editions, places_of
 from pavedesk.importing.delivery import PLACING, Delivery
 from pavedesk.referencing.roads import keys
-from pavedesk.referencing.rows import text_of
+from pavedesk.referencing.rows import among, text_of
 
 MOST, NEARLY_ALL = 0.6, 0.9  # of a delivery
 _MIN_ROWS = 5  # fewer may be equal by chance, unless the file's name is the same too
@@ -90,7 +90,7 @@ def _in_its_years(old: Delivery, new: Delivery) -> np.ndarray:
 def _unlisted(old: Delivery, new: Delivery, names: Sequence[str]) -> np.ndarray:
     """The ids that a sections file lacks, if it has nearly all, or most with some of them unchanged."""
     ours, theirs = text_of(old.rows, "section_id"), text_of(new.rows, "section_id")
-    listed = ours.isin(theirs).to_numpy() & (ours != "").to_numpy()
+    listed = among(ours, theirs).to_numpy() & (ours != "").to_numpy()
     columns = [name for name in (*PLACE, *names) if name in old.rows and name in new.rows]
     unchanged = bool(columns) and _hashed(old, columns).isin(_hashed(new, columns)).any()
     whole = listed.mean() >= NEARLY_ALL or (listed.mean() > MOST and unchanged)

@@ -6,14 +6,15 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from pavedesk.domain.streets import STREETS
 from pavedesk.domain.units import CONVERSIONS
 from pavedesk.importing.aligning.parts import with_parts_told_apart
 from pavedesk.importing.delivery import POST_TABLE, REFERENCING, Delivery
 from pavedesk.referencing.parts import without_part
 from pavedesk.referencing.posts import POSTED, chainages, road_numbers
 from pavedesk.referencing.roads import numbered
-from pavedesk.referencing.rows import is_text, source_rows, stacked
-from pavedesk.referencing.streets import STREETS, block_keys, block_names, street_keys
+from pavedesk.referencing.rows import among, is_text, source_rows, stacked
+from pavedesk.referencing.streets import block_keys, block_names, street_keys
 
 
 def on_common_references(deliveries: Sequence[Delivery]) -> list[Delivery]:
@@ -36,7 +37,7 @@ def reference_notes(deliveries: Sequence[Delivery]) -> list[str]:
         told = names[names.str.endswith("]")]
         if len(told):
             notes.append(f"{what} again in each county, state or road part, so names hold the part: '{told.min()}'.")
-        if len(unsaid := names[names.isin(without_part(told)) & (names != "")]):
+        if len(unsaid := names[among(names, without_part(told)) & (names != "")]):
             notes.append(f"Some surveys of '{unsaid.min()}' do not say in which part they lie, and stand apart.")
     return notes
 

@@ -10,7 +10,7 @@ from pavedesk.referencing import axis
 from pavedesk.referencing.locator import STATION, Locator, placing
 from pavedesk.referencing.own_sections import AGENCY_ID
 from pavedesk.referencing.roads import ROAD, numbered
-from pavedesk.referencing.rows import source_rows, stacked, text_of
+from pavedesk.referencing.rows import among, source_rows, stacked, text_of
 from pavedesk.works.classification import classes_of
 
 _ROUNDING = 2 * axis.TICKS_PER_M  # chainage in thousandths of a mile is this coarse
@@ -118,8 +118,8 @@ def unlisted_ids(subject: CheckedData) -> Found:
     filed = inventory["source"].isin([at for at, each in enumerate(sources) if not each.delivery.typed])
     listed = inventory["section_id"] if (inventory["section_id"][filed] != "").any() else inventory["section_id"][:0]
     surveys, listed = subject.alignment.rows["surveys"], listed[listed != ""].drop_duplicates()
-    rows = surveys[(surveys["section_id"] != "") & ~surveys["section_id"].isin(listed) & (len(listed) > 0)]
-    rows = rows[~rows["section_id"].isin(subject.alignment.former_sections[AGENCY_ID])]
+    rows = surveys[(surveys["section_id"] != "") & ~among(surveys["section_id"], listed) & (len(listed) > 0)]
+    rows = rows[~among(rows["section_id"], subject.alignment.former_sections[AGENCY_ID])]
     alike = dict(zip(_loose(listed), listed, strict=True))
 
     def text(finding: pd.Series) -> str:
@@ -150,7 +150,7 @@ def unplaced(subject: CheckedData) -> Found:
         by_station = placing(rows) == STATION
         lost.append(rows[~reached & ~(by_station & reached[by_station].any())])
     rows = source_rows([each[["source", "row", *PLACE]] for each in lost])
-    rows = rows[~rows["section_id"].isin(alignment.former_sections[AGENCY_ID])]
+    rows = rows[~among(rows["section_id"], alignment.former_sections[AGENCY_ID])]
 
     def text(finding: pd.Series) -> str:
         what = {"surveys": "readings", "treatments": "works"}.get(alignment.standing[finding["source"]].kind, "values")

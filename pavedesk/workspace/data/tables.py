@@ -20,7 +20,7 @@ from pavedesk.domain.treatments import TREATMENT_CLASSES
 from pavedesk.domain.units import UnitSystem, distance_unit, shown_unit
 from pavedesk.importing.aligning.centre_lines import is_attachment
 from pavedesk.importing.delivery import KINDS, REJECTED
-from pavedesk.referencing.rows import Places, stacked
+from pavedesk.referencing.rows import Places, among, stacked
 from pavedesk.reports.columns import Column, filled, is_number, place_columns
 from pavedesk.reports.tables import write_table
 from pavedesk.reports.workbook import Sheet
@@ -226,7 +226,7 @@ def export_table(snapshot: Snapshot, path: Path, progress: Progress, *, name: st
     sheet = EXPORTS[name](snapshot)
     if snapshot.filter and name not in OF_NO_SECTION:
         ids = snapshot.get(NETWORK).sections["section_id"][shown(snapshot)]
-        sheet = labelled_sheet(snapshot, replace(sheet, table=sheet.table[sheet.table["section_id"].isin(ids)]))
+        sheet = labelled_sheet(snapshot, replace(sheet, table=sheet.table[among(sheet.table["section_id"], ids)]))
     export_sheet(snapshot, sheet, path, progress)
     return len(sheet.table)
 

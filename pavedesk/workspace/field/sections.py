@@ -10,6 +10,7 @@ import pandas as pd
 
 from pavedesk.domain.network import SECTIONS, Network
 from pavedesk.domain.schema import Schema, conform
+from pavedesk.domain.streets import STREETS
 from pavedesk.domain.units import UnitSystem, distance_unit, shown_unit
 from pavedesk.domain.wording import counted
 from pavedesk.importing.delivery import Delivery
@@ -20,7 +21,7 @@ from pavedesk.referencing.parts import without_part
 from pavedesk.referencing.place import Place
 from pavedesk.referencing.rows import stacked, stated, text_of
 from pavedesk.referencing.sectioning import is_derived
-from pavedesk.referencing.streets import STREETS, Streets, block_keys, block_names, street_keys
+from pavedesk.referencing.streets import Streets, block_keys, block_names, street_keys
 from pavedesk.runtime.errors import Refusal
 from pavedesk.runtime.progress import Part, Progress
 from pavedesk.workspace.data.adjustments import former_ids

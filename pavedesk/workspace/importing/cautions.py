@@ -1,6 +1,7 @@
 """What of the files does not count, or not as meant: the part of the checks that is quick enough for every import."""
 
 import numpy as np
+import pandas as pd
 
 from pavedesk.domain.network import PLACE
 from pavedesk.domain.surfaces import not_understood
@@ -9,7 +10,7 @@ from pavedesk.importing.checks.findings import rows_text
 from pavedesk.referencing.locator import ROUTE, STATION, Locator, placing
 from pavedesk.referencing.own_sections import AGENCY_ID
 from pavedesk.referencing.roads import ROAD, numbered
-from pavedesk.referencing.rows import source_rows, text_of
+from pavedesk.referencing.rows import among, source_rows, text_of
 from pavedesk.referencing.sectioning import is_derived
 from pavedesk.workspace.data.adjustments import adjustment_lines, former_ids
 from pavedesk.workspace.data.network import CARRIED_OVER, alignment
@@ -29,15 +30,14 @@ def cautions(snapshot: Snapshot, aligned: Alignment | None = None) -> list[str]:
     if count := len(snapshot.get(CARRIED_OVER)):
         lines.append(f"Readings that only repeat the survey before, and do not count: {count:,}.")
     listed = source_rows([each.rows for each in others.values() if each.kind == "sections"])["section_id"]
-    ids = network.sections.get(AGENCY_ID, network.sections["section_id"])
-    if (listed != "").any() and (count := int((~ids.isin(listed) & ~is_derived(network.sections)).sum())):
+    listed, ids = listed[listed != ""], network.sections.get(AGENCY_ID, network.sections["section_id"])
+    if len(listed) and (count := int((~is_derived(network.sections[~among(ids, listed)])).sum())):
         lines.append(f"Surveyed sections that are in no sections file: {count:,}.")
+    known = pd.concat([listed, former_ids(snapshot)])
     for at, delivery in others.items():
         rows = source_rows([delivery.rows])
         # An id of a sections file may have given way to another sectioning, and stations need not all be used.
-        rows = rows[
-            ~rows["section_id"].isin([*listed[listed != ""], *former_ids(snapshot)]) & (placing(rows) != STATION)
-        ]
+        rows = rows[~among(rows["section_id"], known) & (placing(rows) != STATION)]
         place, places = numbered(rows.assign(district=text_of(rows, "district")), [*PLACE, "district"])
         # Whether a whole route has any section shows in one section of each road, which is far quicker.
         by_route = len(places) and (placing(places) == ROUTE).all() and (network.sections["street"] == "").all()

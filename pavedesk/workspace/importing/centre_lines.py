@@ -12,6 +12,7 @@ from pavedesk.importing.aligning.centre_lines import cut
 from pavedesk.importing.line_matching import placed_lines
 from pavedesk.importing.parsing.cells import CellSheet
 from pavedesk.importing.readers import reader_for
+from pavedesk.referencing.rows import among
 from pavedesk.reports.columns import Column
 from pavedesk.reports.workbook import Sheet
 from pavedesk.runtime.errors import Refusal
@@ -76,7 +77,7 @@ def attach_lines(
     _, middles, used = cut(aligned.layout, aligned.standing[position])
     drawn = middles["length_m"].set_axis(aligned.layout.sections["section_id"].take(middles.index))
     ids = before.sections["section_id"]
-    if not (reached := ids.isin(drawn.index)).any():
+    if not (reached := among(ids, drawn.index)).any():
         raise Refusal(f"No line of {path.name} lies on any section, going by {placed.how}.", "Check those fields.")
     draft = with_sources(rebuild(draft, Part(progress, 0.4, 1), aligned), [path])
 

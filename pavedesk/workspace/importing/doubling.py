@@ -11,6 +11,7 @@ from pavedesk.importing.aligning.alignment import Alignment
 from pavedesk.importing.recognition.questions import Question, SettingQuestion
 from pavedesk.importing.spellings import Spellings
 from pavedesk.referencing.roads import road_names
+from pavedesk.referencing.rows import among
 from pavedesk.referencing.sectioning import is_derived
 from pavedesk.workspace.importing.account_figures import sections_reached
 from pavedesk.workspace.state.slots import Imported
@@ -57,7 +58,7 @@ def unmatched_surveys(
         if at in fresh and len(places) and known.any() and not known[places].any():
             ids = layout.sections["section_id"]
             ours, theirs = ids.take(np.unique(sections_reached(layout, own)[0])), ids[known[place_of]]
-            new, held = (after.sections[after.sections["section_id"].isin(each)] for each in (ours, theirs))
+            new, held = (after.sections[among(after.sections["section_id"], each)] for each in (ours, theirs))
             alike = _same_lengths(new, held)
             if alike or (0 < _LARGE_GROWTH * len(held) <= len(new) and (imports[at].replaces or not span <= years)):
                 questions[at] = _question(new, held, alike=alike)

@@ -7,6 +7,7 @@ from pavedesk.domain.schema import AnyTable, conform
 from pavedesk.importing.aligning.succession.mentions import LINKS, MOST, Links, Mentions, paired, spans
 from pavedesk.referencing.own_sections import AGENCY_ID
 from pavedesk.referencing.roads import agree
+from pavedesk.referencing.rows import among
 from pavedesk.referencing.streets import Streets, block_names, street_keys
 
 _ENDS = ["from_street", "to_street"]
@@ -21,7 +22,8 @@ def former_id_links(mentions: Mentions) -> Links:
     named = spans(rows[rows["former_id"] != ""], ["section", "former_id"])
     several = named["former_id"].str.split(r"\s*(?:[,;+&/|]| and )\s*", regex=True)
     named = pd.concat(
-        [named, named.assign(former_id=several)[~named["former_id"].isin(ids)].explode("former_id")], ignore_index=True
+        [named, named.assign(former_id=several)[~among(named["former_id"], ids)].explode("former_id")],
+        ignore_index=True,
     )
     # Where ids start again in each county, a former id is of the section's own.
     own = ids.iloc[named["section"]].set_axis(named.index)
