@@ -61,7 +61,7 @@ class FieldSheet(RawSheet):
             if use.role == IGNORE and use.header not in _TEXTS and columns[use.header].has_value.any():
                 findings.note(f"'{use.header}' is not one of the columns to fill in, and was not read.")
         rows = rows.assign(date=days, **values)[typed].reset_index(drop=True)
-        rejected = findings.take_rejections()
+        rejected = next(iter(findings.take_rejections()), pd.DataFrame())
         return Measured(uses, Delivery(self.file, self.name, "surveys", rows, tuple(values), rejected=rejected))
 
     def _days(self, context: Context) -> np.ndarray:

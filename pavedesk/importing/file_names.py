@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -17,6 +16,7 @@ from pavedesk.referencing import axis
 from pavedesk.referencing.roads import ROAD, keys, numbered
 from pavedesk.referencing.rows import source_rows, text_of
 from pavedesk.referencing.streets import STREET_TYPES, street_key
+from pavedesk.runtime.caching import cached_property
 
 _ROAD_NAME = rf"\b({'|'.join(STREET_TYPES)}|route|rte|[a-z]{{1,3}} ?\d{{1,4}}[a-z]?)\b"
 _SAME_LENGTH = 0.9

@@ -69,8 +69,9 @@ def _names(delivery: Delivery, column: str) -> dict[str, str]:
     """By what they are matched on. Blocks that are named for their streets match in any spelling."""
     if column not in delivery.rows:
         return {}
-    names = pd.Series(delivery.rows[column].unique(), name=column, dtype="str").dropna()
-    names = without_part(names[(names != "") & ~(names.str.contains(": ") & ("from_street" in delivery.rows))])
+    written, blocks = delivery.rows[column].astype("str").unique().tolist(), "from_street" in delivery.rows
+    written = [name for name in written if isinstance(name, str) and name and not (blocks and ": " in name)]
+    names = without_part(pd.Series(written, name=column, dtype="str"))
     return dict(zip((names if column == "section_id" else keys(names)).tolist(), names.tolist(), strict=True))
 
 

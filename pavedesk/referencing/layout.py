@@ -2,7 +2,6 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Annotated
 
 import numpy as np
@@ -22,6 +21,7 @@ from pavedesk.referencing.own_sections import AGENCY_ID, by_chainage, own_sectio
 from pavedesk.referencing.roads import ROAD, joined, matching, numbered, road_names
 from pavedesk.referencing.rows import PLACES, SOURCE_ROWS, Chainages, Places, SourceRows, among, source_rows
 from pavedesk.referencing.sectioning import Sectioning, grid, range_names, refuse_too_many
+from pavedesk.runtime.caching import cached_property
 
 _MIN_BREAK_M = 1.0
 

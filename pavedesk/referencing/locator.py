@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Annotated
 
 import numpy as np
@@ -21,6 +20,7 @@ from pavedesk.referencing.roads import ROAD, adjoins, agree, keys, matching, num
 from pavedesk.referencing.rows import PLACES, Places, Roads, among, source_rows, text_of
 from pavedesk.referencing.sectioning import is_derived
 from pavedesk.referencing.streets import Streets, street_keys
+from pavedesk.runtime.caching import cached_property
 from pavedesk.runtime.errors import Refusal
 
 # How a row is placed, from the widest to the most particular. The more particular one wins.
@@ -275,6 +275,8 @@ class Locator:
         return self._agreeing(pd.concat(found, ignore_index=True), rows, "district")
 
     def _agreeing(self, found: pd.DataFrame, rows: pd.DataFrame, column: str) -> pd.DataFrame:
+        if column not in rows or column not in self.sections:
+            return found
         ours, theirs = (keys(text_of(table, column)).array for table in (rows, self.sections))
         return found[agree(ours.take(found["at"]), theirs.take(found["section"]))]
 

@@ -130,7 +130,8 @@ def joined(*parts: pd.Series, by: str = "/") -> pd.Series:
     """The parts that are not empty, as one text."""
     text = parts[0]
     for part in parts[1:]:
-        text = (text + by + part).where((text != "") & (part != ""), text + part)
+        if (given := part != "").any():
+            text = (text + by + part).where((text != "") & given, text + part)
     return text
 
 

@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -11,6 +10,7 @@ import pandas as pd
 from pavedesk.domain.schema import AnyTable
 from pavedesk.domain.streets import STREETS
 from pavedesk.referencing.rows import text_of
+from pavedesk.runtime.caching import cached_property
 
 BLOCK_NAME = r"^(.+?): (.+?) to (.+)$"
 

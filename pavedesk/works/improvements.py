@@ -46,7 +46,7 @@ class ReadingChanges:
 
 def reading_changes(network: Network, indicator: Indicator) -> ReadingChanges:
     readings = network.readings
-    at = np.flatnonzero(readings["indicator"] == indicator.name)
+    at = (readings["indicator"] == indicator.name).to_numpy()
     section, date, value = (readings[name].to_numpy()[at] for name in ("section", "date", "value"))
     distress = indicator.distress(value)
     threshold = indicator.facts.improvement
@@ -94,9 +94,9 @@ def survey_changes(network: Network, steps: ReadingChanges) -> Annotated[pd.Data
         change = float(np.median(after - before))
         # From the upper half alone, which works do not reach.
         noise = float(np.quantile(after - before, 0.75) - change) / 0.6745
-        sections = np.unique(steps.section[sample])
+        sections = pd.unique(steps.section[sample])
         wide = stride * np.nansum(lengths[sections]) > 1000 * _WIDE_KM
-        wide = wide or len(np.unique(network.groups[sections])) >= _WIDE_ROUTES
+        wide = wide or len(pd.unique(network.groups[sections])) >= _WIDE_ROUTES
         is_offset = bool(wide or _looks_offset(steps, before, after, other_vehicle=other_vehicle))
         # A road without cracks stays so, which is no sign of copying.
         unchanged = np.mean((after == before) & (before > before.min())) / max(np.mean(before > before.min()), 0.2)

@@ -1,17 +1,20 @@
 """Works that nobody recorded, inferred from readings that improved and stayed improved. See docs/checks.md."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
 
+from pavedesk.domain.indicators import Indicator
 from pavedesk.domain.network import WORKS, Network
 from pavedesk.domain.schema import BOOLEAN, TEXT, Schema, conform
 from pavedesk.domain.treatments import MOST_OF_A_SECTION, PAVING_CLASSES
 from pavedesk.referencing.axis import firsts
 from pavedesk.referencing.roads import adjoins
-from pavedesk.runtime.progress import SILENT, Progress
-from pavedesk.works.improvements import ReadingChanges, reading_changes, strengths
+from pavedesk.runtime.progress import SILENT, Part, Progress
+from pavedesk.runtime.sharing import runner_for
+from pavedesk.works.improvements import reading_changes, strengths
 
 # `improved` names the indicators that fell, joined by ", ". A class that was judged without deflection is `uncertain`.
 WORKS_WITH_EVIDENCE = Schema(**WORKS, improved=TEXT, uncertain=BOOLEAN, note=TEXT)
@@ -31,12 +34,10 @@ def with_inferred_works(network: Network, progress: Progress = SILENT) -> Networ
     known = network.works[network.works["status"] != "proposed"].drop(columns="counts_from", errors="ignore")
     known = conform(known.reset_index(drop=True), WORKS_WITH_EVIDENCE)
     tables = [known]
-    falls = []
-    for done, indicator in enumerate(network.measured.values()):
-        progress.report(0.7 * done / len(network.measured), "Looking for unrecorded works")
-        if len(found := _falls(network, reading_changes(network, indicator))):
-            falls.append(found)
-    if falls:
+    progress.report(0, "Looking for unrecorded works")
+    run = runner_for(len(network.readings) // len(network.measured) for _ in network.measured)
+    found = run([partial(_falls, network, each) for each in network.measured.values()], Part(progress, 0, 0.7))
+    if falls := list(filter(len, found)):
         events = _supported(network, _events(pd.concat(falls), list(network.measured)))
         progress.report(0.85)
         proposed = _classed(network, events.reset_index(drop=True))
@@ -47,7 +48,8 @@ def with_inferred_works(network: Network, progress: Progress = SILENT) -> Networ
     return replace(network, works=works)
 
 
-def _falls(network: Network, steps: ReadingChanges) -> pd.DataFrame:
+def _falls(network: Network, indicator: Indicator, _: Progress) -> pd.DataFrame:
+    steps = reading_changes(network, indicator)
     strength, name = strengths(network, steps), steps.indicator.name
     at = np.flatnonzero(strength >= (_DEFLECTION_HINT if name == "deflection" else _HINT))
     columns = {"section": steps.section[at], "since": steps.date[at - 1], "seen": steps.date[at]}
@@ -59,8 +61,8 @@ def _events(falls: pd.DataFrame, names: list[str]) -> pd.DataFrame:
 
     Indicators are often surveyed on different days. The strongest fall of a section gathers those that span its time.
     """
-    falls = falls.sort_values(["section", "strength"], ascending=[True, False], kind="stable")
-    section, since, seen, indicator, strength = (falls[name].to_numpy() for name in falls)
+    order = np.lexsort((-falls["strength"].to_numpy(), falls["section"].to_numpy()))
+    section, since, seen, indicator, strength = (falls[name].to_numpy()[order] for name in falls)
     event, left = np.zeros(len(falls), dtype=int), np.arange(len(falls))
     while len(left):
         opens = firsts(section[left])
@@ -140,12 +142,13 @@ def _classed(network: Network, events: pd.DataFrame) -> pd.DataFrame:
 def _deflection_spans(network: Network, events: pd.DataFrame) -> np.ndarray:
     """Whether deflection was measured both before and after each event."""
     readings = network.readings
-    tested = readings.loc[readings["indicator"] == "deflection", ["section", "date"]]
-    first, last = (
-        tested.drop_duplicates("section", keep=end).set_index("section")["date"] for end in ("first", "last")
-    )
-    before = first.reindex(events["section"]).to_numpy() <= events["since"].to_numpy()
-    return np.asarray(before & (last.reindex(events["section"]).to_numpy() >= events["seen"].to_numpy()))
+    tested = (readings["indicator"] == "deflection").to_numpy()
+    if not tested.any():
+        return np.zeros(len(events), dtype=bool)
+    section, date = (readings[name].to_numpy()[tested] for name in ("section", "date"))
+    first, end = (np.searchsorted(section, events["section"].to_numpy(), side) for side in ("left", "right"))
+    before = date.take(first, mode="clip") <= events["since"].to_numpy()
+    return np.asarray((end > first) & before & (date[end - 1] >= events["seen"].to_numpy()))
 
 
 def _explanations(known: pd.DataFrame, proposed: pd.DataFrame) -> pd.DataFrame:

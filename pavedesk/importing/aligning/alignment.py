@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -34,6 +33,7 @@ from pavedesk.referencing.own_sections import AGENCY_ID, by_chainage
 from pavedesk.referencing.roads import respelled, with_implied_roads
 from pavedesk.referencing.rows import SOURCE_ROWS, Places, SourceRows, source_rows, text_of
 from pavedesk.referencing.sectioning import Sectioning, snapped
+from pavedesk.runtime.caching import cached_property
 from pavedesk.runtime.progress import Part, Progress
 from pavedesk.works.classification import classes_of
 

@@ -7,13 +7,14 @@ import numpy as np
 import pandas as pd
 from pandas.api.extensions import ExtensionArray
 
-from pavedesk.domain.network import DRIVERS, latest_by_section
+from pavedesk.domain.network import DRIVERS
+from pavedesk.domain.schema import table_of
 from pavedesk.domain.streets import STREETS
 from pavedesk.referencing import axis
 from pavedesk.referencing.layout import Layout
 from pavedesk.referencing.locator import DISTRICT, RANGE, SECTION, STATION, Locator, placing
 from pavedesk.referencing.own_sections import AGENCY_ID
-from pavedesk.referencing.rows import SOURCE_ROWS, among, is_text, stacked, stated, text_of
+from pavedesk.referencing.rows import SOURCE_ROWS, among, stacked, stated, text_of
 from pavedesk.referencing.streets import BLOCK_NAME
 from pavedesk.runtime.progress import Progress
 
@@ -100,11 +101,14 @@ def _collect(found: dict[str, list[_Offers]], rows: pd.DataFrame, pieces: pd.Dat
         whole = (rows["section_id"] != "") & length.isna()
         rows, names = rows.assign(**{_WIDTH: widths, "area_m2": rows["area_m2"].where(whole)}), [*names, _WIDTH]
     for name in names:
-        known = stated(column := rows[name]).to_numpy()[at]
+        values = rows[name].array.take(at)
+        known = ~np.asarray(values.isna())
+        if isinstance(values.dtype, pd.StringDtype):
+            known &= np.asarray(values != "")
         if name == "length_m":  # of a row that is the whole section; any other's is the row's own
             known = known & (way == SECTION) & rows["from_m"].isna().to_numpy()[at]
         if known.any():
-            offers = _Offers(key, way, weight, column.array.take(at))
+            offers = _Offers(key, way, weight, values)
             found.setdefault(name, []).append(offers if known.all() else offers.take(known))
 
 
@@ -124,7 +128,7 @@ def _settled(found: list[_Offers]) -> tuple[np.ndarray, ExtensionArray]:
     if value.dtype.kind == "f":
         with np.errstate(invalid="ignore"):
             means = np.bincount(place, np.asarray(value) * weight) / np.bincount(place, weight)
-        return keys, pd.Series(means.round(7)).array
+        return keys, pd.arrays.NumpyExtensionArray(means.round(7))
     codes, distinct = pd.Series(value).factorize(sort=True)
     pairs, pair = np.unique(place * len(distinct) + codes, return_inverse=True)
     place, codes = np.divmod(pairs, len(distinct))
@@ -135,41 +139,60 @@ def _settled(found: list[_Offers]) -> tuple[np.ndarray, ExtensionArray]:
 def _filled(
     sections: pd.DataFrame, found: dict[str, list[_Offers]], years: Sequence[int], progress: Progress
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
-    shown, by_year = {}, {}
+    shown, by_year = dict[str, ExtensionArray](), dict[str, tuple[np.ndarray, ExtensionArray]]()
     for done, name in enumerate(sorted(found)):
         progress.report(done / len(found), "Joining traffic, climate and attributes")
         keys, values = _settled(found[name])
-        section, dated, timeless = keys // _YEARS, keys % _YEARS > 0, name in (*_TIMELESS, _WIDTH)
-        undated = pd.Series(values[~dated], section[~dated])
+        (section, year), timeless = np.divmod(keys, _YEARS), name in (*_TIMELESS, _WIDTH)
+        dated = year > 0
         if name not in DRIVERS:
-            latest = latest_by_section(pd.DataFrame({"section": section, name: values}), name, len(sections))
-            shown[name] = undated.reindex(latest.index).fillna(latest) if timeless else latest
+            # Keys are in order, so a section is left with its latest value. A fact of the place that has no date wins.
+            known, at = ~np.asarray(values.isna()), np.full(len(sections), -1)
+            for chosen in (known, known & ~dated & timeless):
+                at[section[chosen]] = np.flatnonzero(chosen)
+            shown[name] = _taken(values, at)
         if name in DRIVERS or (dated.any() and not timeless):
-            own = pd.Series(values[dated], keys[dated])
-            by_year[name] = _carried(own, undated, years) if len(undated) else own
+            by_year[name] = (keys, values) if dated.all() else _carried(keys, values, years)
     if _WIDTH in shown:
-        spread = (shown.pop(_WIDTH) * sections["length_m"]).round(2)
-        shown["area_m2"] = shown["area_m2"].fillna(spread) if "area_m2" in shown else spread
-    for name, latest in shown.items():
-        if name in sections:
-            latest = latest.fillna(sections[name]) if name == "length_m" else sections[name].fillna(latest)
-        shown[name] = latest.fillna("") if is_text(latest) else latest
-    sections = pd.concat([sections.drop(columns=list(shown), errors="ignore"), pd.DataFrame(shown)], axis=1)
-    if not by_year:
-        return sections, pd.DataFrame()
-    yearly = pd.concat(by_year, axis=1).sort_index()
-    yearly = yearly.fillna({name: "" for name in yearly if is_text(yearly[name])})
-    section, year = np.divmod(yearly.index.to_numpy(), _YEARS)
-    return sections, pd.concat(
-        [pd.DataFrame({"section": section, "year": year}), yearly.reset_index(drop=True)], axis=1
-    )
+        spread = (pd.Series(shown.pop(_WIDTH)) * sections["length_m"]).round(2)
+        shown["area_m2"] = (pd.Series(shown["area_m2"]).fillna(spread) if "area_m2" in shown else spread).array
+    for name in shown.keys() & set(sections):
+        latest = pd.Series(shown[name])
+        shown[name] = (latest.fillna(sections[name]) if name == "length_m" else sections[name].fillna(latest)).array
+    sections = pd.concat([sections.drop(columns=list(shown), errors="ignore"), table_of(shown)], axis=1)
+    return sections, _yearly(by_year) if by_year else pd.DataFrame()
 
 
-def _carried(dated: pd.Series, undated: pd.Series, years: Sequence[int]) -> pd.Series:
+def _taken(values: ExtensionArray, at: np.ndarray) -> ExtensionArray:
+    """With no value, or empty text, for -1."""
+    return values.take(at, allow_fill=True, fill_value="" if isinstance(values.dtype, pd.StringDtype) else None)
+
+
+def _yearly(by_year: dict[str, tuple[np.ndarray, ExtensionArray]]) -> pd.DataFrame:
+    """A row for each key that any column has."""
+    first, *others = (keys for keys, _ in by_year.values())
+    if others := [keys for keys in others if not np.array_equal(keys, first)]:
+        first = np.unique(np.concatenate([first, *others]))
+    section, year = np.divmod(first, _YEARS)
+    columns = {"section": section.astype("int32"), "year": year.astype("int16")}
+    for name, (keys, values) in by_year.items():
+        if len(keys) < len(first):
+            at = np.full(len(first), -1)
+            at[np.searchsorted(first, keys)] = np.arange(len(keys))
+            values = _taken(values, at)
+        columns[name] = values
+    return table_of(columns)
+
+
+def _carried(keys: np.ndarray, values: ExtensionArray, years: Sequence[int]) -> tuple[np.ndarray, ExtensionArray]:
     """An undated value holds in every survey year until the section's first dated one."""
-    keys = dated.index.to_numpy()
-    since = pd.Series(keys % _YEARS).groupby(keys // _YEARS).min().reindex(undated.index, fill_value=_YEARS)
-    owner, year = np.repeat(np.arange(len(undated)), len(years)), np.tile(np.array(years, dtype=int), len(undated))
-    before = year < since.to_numpy()[owner]
-    carried = undated.iloc[owner[before]]
-    return pd.concat([dated, carried.set_axis(carried.index * _YEARS + year[before])]).sort_index()
+    section, year = np.divmod(keys, _YEARS)
+    dated, undated = np.flatnonzero(year > 0), np.flatnonzero(year == 0)
+    # A section's undated key is just before its first dated one.
+    following = np.minimum(undated + 1, len(keys) - 1)
+    since = np.where((section[following] == section[undated]) & (following > undated), year[following], _YEARS)
+    owner, held = np.nonzero(np.array(years, dtype=int) < since[:, None])
+    at = np.r_[dated, undated[owner]]
+    keys = np.r_[keys[dated], keys[undated[owner]] + np.array(years, dtype=int)[held]]
+    order = np.argsort(keys, kind="stable")
+    return keys[order], values.take(at[order])

@@ -1,6 +1,6 @@
 """When and roughly where a delivery's rows lie, so that of many files only those that may meet are compared."""
 
-from functools import cached_property
+from collections.abc import Iterator, Sequence
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -10,6 +10,7 @@ from pavedesk.importing.delivery import Delivery
 from pavedesk.referencing.locator import RANGE, SECTION
 from pavedesk.referencing.roads import keys
 from pavedesk.referencing.rows import text_of
+from pavedesk.runtime.caching import cached_property
 
 _MARGIN_M = 1.0  # more than any rounding of chainage
 
@@ -35,10 +36,20 @@ class _Footprint:
         margin = np.where(end - start > _MARGIN_M, 0, _MARGIN_M)
         codes, routes = pd.factorize(keys(text_of(rows, "route"))[~named])
         low, high = np.full(len(routes), np.inf), np.full(len(routes), -np.inf)
-        np.minimum.at(low, codes, np.nan_to_num(start - margin, nan=-np.inf)[~named])
-        np.maximum.at(high, codes, np.nan_to_num(end + margin, nan=np.inf)[~named])
+        np.minimum.at(low, codes, np.fmax(start - margin, -np.inf)[~named])
+        np.maximum.at(high, codes, np.fmin(end + margin, np.inf)[~named])
         spans = dict(zip(routes.tolist(), zip(low.tolist(), high.tolist(), strict=True), strict=True))
         return ways, set(ids[named]), spans
+
+    def shares_a_day(self, other: "_Footprint") -> bool:
+        return not self.days.isdisjoint(other.days)
+
+    def may_share_a_place(self, other: "_Footprint") -> bool:
+        (ways, ids, spans), (other_ways, other_ids, other_spans) = self.places, other.places
+        if len(ways | other_ways) > 1 or not ids.isdisjoint(other_ids):
+            return True
+        pairs = ((spans[route], other_spans[route]) for route in spans.keys() & other_spans.keys())
+        return any(ours[0] < theirs[1] and theirs[0] < ours[1] for ours, theirs in pairs)
 
 
 _found: WeakKeyDictionary[Delivery, _Footprint] = WeakKeyDictionary()
@@ -50,13 +61,21 @@ def _footprint(delivery: Delivery) -> _Footprint:
 
 def share_a_day(one: Delivery, other: Delivery) -> bool:
     """Rows with no date count as of one day."""
-    return not _footprint(one).days.isdisjoint(_footprint(other).days)
+    return _footprint(one).shares_a_day(_footprint(other))
+
+
+def earlier_neighbours(deliveries: Sequence[Delivery]) -> Iterator[list[int]]:
+    """For each delivery, the positions of those before it that are of its kind, and may share a day and a place.
+
+    Works are compared whatever their days.
+    """
+    footprints = [_footprint(each) for each in deliveries]
+    for at, (delivery, ours) in enumerate(zip(deliveries, footprints, strict=True)):
+        alike = (other for other in range(at) if deliveries[other].kind == delivery.kind)
+        then = (other for other in alike if delivery.kind == "treatments" or ours.shares_a_day(footprints[other]))
+        yield [other for other in then if ours.may_share_a_place(footprints[other])]
 
 
 def may_share_a_place(one: Delivery, other: Delivery) -> bool:
     """False only where it is sure. An id may lie at any chainage."""
-    (ways, ids, spans), (other_ways, other_ids, other_spans) = _footprint(one).places, _footprint(other).places
-    if {SECTION, RANGE} <= ways | other_ways or not ids.isdisjoint(other_ids):
-        return True
-    pairs = ((spans[route], other_spans[route]) for route in spans.keys() & other_spans.keys())
-    return any(ours[0] < theirs[1] and theirs[0] < ours[1] for ours, theirs in pairs)
+    return _footprint(one).may_share_a_place(_footprint(other))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache, partial
 
 import numpy as np
 import pandas as pd
@@ -9,11 +10,14 @@ import pandas as pd
 from pavedesk.referencing import axis
 from pavedesk.referencing.axis import Intervals
 from pavedesk.referencing.layout import Layout
-from pavedesk.runtime.progress import Progress
+from pavedesk.runtime.progress import Part, Progress
+from pavedesk.runtime.sharing import runner_for
 
 HALF = 0.5 - 1e-6  # of a section must be covered
 # Parts of a section that were driven within this long of each other are one survey.
 VISIT = np.timedelta64(45, "D")
+
+_Columns = dict[str, np.ndarray]
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,26 +55,41 @@ def aligned_readings(
     """`excluded` has `section`, `start`, `end`, `whole` (the section is), `date` and `indicator`."""
     surveys = layout.surveys
     vehicles = pd.Categorical(surveys["vehicle"].fillna("")) if "vehicle" in surveys else None
-    found: dict[str, list[dict[str, np.ndarray]]] = {name: [] for name in sorted(indicators)}
-    for name, visits, values in measured_visits(layout, indicators, excluded, progress):
-        enough = visits.coverage >= HALF
-        vehicle = np.zeros(len(visits.last), "int8") if vehicles is None else vehicles.codes[visits.last]
-        part = {"section": visits.section.astype("int32"), "date": visits.date, "value": visits.means(values)}
-        part |= {"coverage": visits.coverage.astype("float32"), "vehicle": vehicle}
-        found[name].append(part if enough.all() else {key: column[enough] for key, column in part.items()})
 
-    found = {name: parts for name, parts in found.items() if parts}
+    @lru_cache(maxsize=2)  # the indicators of a year mostly share their visits
+    def counted(visits: Visits) -> tuple[np.ndarray, _Columns]:
+        enough = np.flatnonzero(visits.coverage >= HALF)
+        vehicle = np.zeros(len(enough), "int8") if vehicles is None else vehicles.codes[visits.last[enough]]
+        shared = {"section": visits.section[enough].astype("int32"), "date": visits.date[enough]}
+        return enough, shared | {"coverage": visits.coverage[enough].astype("float32"), "vehicle": vehicle}
+
+    def of_year(year: int, rows: np.ndarray, part: Progress) -> dict[str, _Columns]:
+        part.report(0, f"Placing the readings of {year}")
+        return {
+            name: counted(visits)[1] | {"value": visits.means(values)[counted(visits)[0]]}
+            for name, visits, values in survey_years.visits(rows)
+        }
+
+    survey_years = _SurveyYears(layout, indicators, excluded)
+    run = runner_for(map(len, survey_years.rows.values()))
+    by_year = run([partial(of_year, *each) for each in survey_years.rows.items()], Part(progress, 0, 0.7))
+    found = {
+        name: parts for name in sorted(indicators) if (parts := [each.pop(name) for each in by_year if name in each])
+    }
     if not found:
         return pd.DataFrame({"section": np.zeros(0, "int32")})
     counts = [sum(len(part["section"]) for part in parts) for parts in found.values()]
     columns = {key: np.empty(sum(counts), column.dtype) for key, column in next(iter(found.values()))[0].items()}
-    for parts, end in zip(found.values(), np.cumsum(counts), strict=True):
+
+    def fill(parts: list[_Columns], end: int, _: Progress) -> None:
         # Years come in order, so a stable sort by section leaves each section's dates in order.
         order = np.argsort(np.concatenate([part["section"] for part in parts]), kind="stable")
         for key, column in columns.items():
-            np.concatenate([part.pop(key) for part in parts]).take(
-                order, out=column[end - len(order) : end], mode="clip"
-            )
+            values = np.concatenate([part.pop(key) for part in parts])
+            values.take(order, out=column[end - len(order) : end], mode="clip")
+
+    ends = zip(found.values(), np.cumsum(counts), strict=True)
+    runner_for(counts)([partial(fill, *each) for each in ends], Part(progress, 0.7, 1))
     codes = np.repeat(np.arange(len(found), dtype="int16"), counts)
     vehicle_names = pd.Index([""], dtype="str") if vehicles is None else vehicles.categories
     return pd.DataFrame(columns, copy=False).assign(
@@ -79,22 +98,26 @@ def aligned_readings(
     )
 
 
-def measured_visits(
-    layout: Layout, indicators: Sequence[str], excluded: pd.DataFrame, progress: Progress
-) -> Iterator[tuple[str, Visits, np.ndarray]]:
-    """For each year and indicator: its visits, and the column of all survey rows to which their pieces point."""
-    surveys = layout.surveys
-    lengths = layout.sections["length_m"].to_numpy() * axis.TICKS_PER_M
-    vehicle = pd.factorize(surveys["vehicle"].fillna(""), sort=True)[0] if "vehicle" in surveys else np.int8(0)
-    places = surveys[["section", "road", "from_m", "to_m", "date"]].assign(vehicle=vehicle)
-    years = places.groupby(surveys["date"].dt.year).indices
-    for done, (year, rows) in enumerate(sorted(years.items())):
-        progress.report(done / len(years), f"Placing the readings of {year:.0f}")
-        pieces = _pieces(layout, places.iloc[rows], rows)
+class _SurveyYears:
+    """A layout's survey rows, to be placed a year at a time."""
+
+    def __init__(self, layout: Layout, indicators: Sequence[str], excluded: pd.DataFrame) -> None:
+        surveys, self._layout = layout.surveys, layout
+        self._lengths = layout.sections["length_m"].to_numpy() * axis.TICKS_PER_M
+        vehicle = pd.factorize(surveys["vehicle"].fillna(""), sort=True)[0] if "vehicle" in surveys else np.int8(0)
+        self._places = surveys[["section", "road", "from_m", "to_m", "date"]].assign(vehicle=vehicle)
+        self._columns = {
+            name: (surveys[name].to_numpy(), excluded[excluded["indicator"] == name]) for name in indicators
+        }
+        years = surveys.groupby(surveys["date"].dt.year).indices
+        self.rows = {int(year): years[year] for year in sorted(years)}
+
+    def visits(self, rows: np.ndarray) -> Iterator[tuple[str, Visits, np.ndarray]]:
+        """For each indicator: a year's visits, and the column of all survey rows to which their pieces point."""
+        pieces, lengths = _pieces(self._layout, self._places.iloc[rows], rows), self._lengths
         tied = not axis.firsts(pieces.section, pieces.date, *pieces.parts).all()
         complete = None  # shared by the indicators that every row has
-        for name in indicators:
-            values, dropped = surveys[name].to_numpy(), excluded[excluded["indicator"] == name]
+        for name, (values, dropped) in self._columns.items():
             present = ~np.isnan(values[pieces.at])
             if not present.any():
                 continue
@@ -111,11 +134,14 @@ def _pieces(layout: Layout, places: pd.DataFrame, rows: np.ndarray) -> Pieces:
     at, section, parts = layout.pieces(places)
     spot = ~(places["to_m"] > places["from_m"]).to_numpy()
     pieces = Pieces(rows[at], section, places["date"].to_numpy()[at], parts, spot[at])
-    same = section[1:] == section[:-1]
-    in_order = (section[1:] > section[:-1]) | same & (pieces.date[1:] == pieces.date[:-1]) & (np.diff(parts.start) > 0)
-    if in_order.all():
+    # A vehicle writes each road's rows in order, though the roads may come in any.
+    order = np.argsort(section, kind="stable")
+    pieces = pieces.take(order)
+    onward = (pieces.date[1:] == pieces.date[:-1]) & (np.diff(pieces.parts.start) > 0)
+    if (axis.firsts(pieces.section)[1:] | onward).all():
         return pieces
-    return pieces.take(np.lexsort((places["vehicle"].to_numpy()[at], parts.end, parts.start, pieces.date, section)))
+    vehicle = places["vehicle"].to_numpy()[at[order]]
+    return pieces.take(np.lexsort((vehicle, pieces.parts.end, pieces.parts.start, pieces.date, pieces.section)))
 
 
 def _without_repeats(pieces: Pieces, values: np.ndarray) -> Pieces:

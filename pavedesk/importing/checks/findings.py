@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Annotated
 
 import numpy as np
@@ -18,6 +17,7 @@ from pavedesk.referencing import axis
 from pavedesk.referencing.layout import LAID_SURVEYS, LaidSurveys
 from pavedesk.referencing.roads import numbered
 from pavedesk.referencing.rows import PLACED
+from pavedesk.runtime.caching import cached_property
 
 FINDINGS = Schema(
     check=TEXT,

@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Annotated
 
 import numpy as np
@@ -12,6 +11,7 @@ import pyarrow.compute as pc
 
 from pavedesk.domain.schema import AnyTable
 from pavedesk.importing.delivery import VERTICES
+from pavedesk.runtime.caching import cached_property
 from pavedesk.runtime.errors import Refusal
 
 MAX_FILE_BYTES = 1_000_000_000  # also of a workbook once it is unpacked
@@ -68,8 +68,8 @@ class CellColumn:
 
     def take(self, positions: np.ndarray) -> "CellColumn":
         """Only these rows, and only the texts that they use."""
-        codes = self.codes[positions]
-        used = np.bincount(codes, minlength=len(self.array)) > 0
+        codes, used = np.take(self.codes, positions), np.zeros(len(self.array), dtype=bool)
+        used[codes] = True
         renumbered = (np.cumsum(used) - 1).astype("int32")
         return CellColumn(np.take(renumbered, codes), self.array.filter(used), self.typed[used])
 
@@ -99,7 +99,7 @@ class CellColumn:
         return np.asarray(pc.match_substring_regex(self.array, pattern))
 
     def says(self, pattern: str) -> np.ndarray:
-        """As `matches`, for a pattern of words. Numbers are passed over, and most columns hold nothing else."""
+        """As `matches`, for a pattern of words. It passes over numbers and dates, which most columns hold."""
         found = np.zeros(len(self.array), dtype=bool)
         if (worded := self._worded).any():
             found[worded] = pc.match_substring_regex(self.array.filter(worded), pattern)
@@ -107,8 +107,9 @@ class CellColumn:
 
     @cached_property
     def _worded(self) -> np.ndarray:
-        """For each distinct text, whether it is anything but digits and the points between them."""
-        return ~np.asarray(pc.ascii_is_decimal(pc.replace_substring(self.array, ".", "")))
+        """For each distinct text, whether it is anything but digits with points and dashes among them."""
+        digits = pc.replace_substring(pc.replace_substring(self.array, ".", ""), "-", "")
+        return ~np.asarray(pc.ascii_is_decimal(digits))
 
     @cached_property
     def filled(self) -> np.ndarray:
@@ -127,7 +128,7 @@ class CellColumn:
     @property
     def rows_with_value(self) -> np.ndarray:
         """`has_value` for each row."""
-        return np.asarray(self.has_value[self.codes])
+        return np.ones(len(self.codes), dtype=bool) if self.has_value.all() else np.take(self.has_value, self.codes)
 
     @property
     def samples(self) -> tuple[str, ...]:

@@ -70,7 +70,9 @@ def dates_of(column: CellColumn) -> Dates:
     """Parsed once for each column."""
     if "dates" not in column.parsed:
         # A time of day is dropped, not converted: the survey's day is the one on the vehicle's clock.
-        days = column.texts.str.replace(_TIME, "", regex=True).str.replace(r"^(\d{5})[.,]\d+$", r"\1", regex=True)
+        days = column.texts
+        if column.matches(r"\d[:hH]\d|^\d{5}[.,]").any():
+            days = days.str.replace(_TIME, "", regex=True).str.replace(r"^(\d{5})[.,]\d+$", r"\1", regex=True)
         codes, distinct = pd.factorize(_with_timestamps_as_days(days))
         texts = distinct.tolist() if len(distinct) <= _MOST_DISTINCT else [""] * len(distinct)
         # 2011-12 is a financial year only among others.

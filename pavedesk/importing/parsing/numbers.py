@@ -1,7 +1,6 @@
 """Numbers as people write them: with either decimal mark, thousands separators, and perhaps a unit."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import cast
 
 import numpy as np
@@ -10,6 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from pavedesk.importing.parsing.cells import CellColumn
+from pavedesk.runtime.caching import cached_property
 
 _EMPTY = pa.scalar("")
 _EXPONENT = r"([eE][-+]?\d{1,3})?"

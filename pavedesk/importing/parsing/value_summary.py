@@ -1,7 +1,6 @@
 """What a column's values are like, whatever its header says. Judged from a sample, so a long file costs no more."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import cast
 
 import numpy as np
@@ -11,6 +10,7 @@ from pavedesk.importing.parsing.cells import CellColumn
 from pavedesk.importing.parsing.dates import dates_of
 from pavedesk.importing.parsing.headers import unit_named
 from pavedesk.importing.parsing.numbers import numbers_of
+from pavedesk.runtime.caching import cached_property
 
 MOST = 0.8  # of a column's values; real files have slips
 

@@ -31,9 +31,7 @@ class Findings:
                 pd.DataFrame({"row": self._table.rows[positions], "column": header, "text": texts, "reason": reason})
             )
 
-    def take_rejections(self) -> pd.DataFrame:
-        """The cells that were rejected since it was last called."""
+    def take_rejections(self) -> list[pd.DataFrame]:
+        """The cells that were rejected since it was last called: one table, or none."""
         found, self._rejections = self._rejections, []
-        if not found:
-            return pd.DataFrame({"row": np.zeros(0, dtype="int32")})
-        return pd.concat(found, ignore_index=True).drop_duplicates(["row", "column"])
+        return [pd.concat(found, ignore_index=True).drop_duplicates(["row", "column"])] if found else []

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Collection
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
@@ -14,6 +13,7 @@ from pavedesk.importing.parsing.headers import key, names_a_role
 from pavedesk.importing.parsing.numbers import decimal_mark
 from pavedesk.importing.parsing.stray_separators import overlong_rows
 from pavedesk.importing.recognition.header_rows import HEADER_ROWS, NUMBER, TITLE_ROWS, header_lines, header_rows
+from pavedesk.runtime.caching import cached_property
 from pavedesk.runtime.errors import Refusal
 
 _MOST_TABLES = 500
@@ -28,6 +28,7 @@ _NETWORK = (
 )
 WHOLE_NETWORK = rf"(?i)^({_NETWORK}|totals?|average|all|overall)[.:]?$"  # in place of an id
 _TOTAL = rf"(?i)^({_SUMS}|{_NAMED_SUM}|all (sections|segments|blocks)|合计|总计|小计|平均值?)[.:]?$"
+_WORD = r"[A-Za-z]{3}|[^ -~]"  # which every name of a total has, and which is far quicker to look for
 _PART_TOTAL = rf"(?i)^(({_SUMS})\b.*|.* ({_SUMS})|{_STATISTICS}):?$"
 
 
@@ -158,7 +159,7 @@ def _is_data(sheet: CellSheet, body: np.ndarray, filled: np.ndarray) -> np.ndarr
     usual = np.median(filled[body])
     data = np.ones(len(body), dtype=bool)
     for index, column in enumerate(sheet.columns[:6]):
-        if not column.says(f"{_TOTAL}|{_PART_TOTAL}").any():
+        if not (column.says(_WORD).any() and column.says(f"{_TOTAL}|{_PART_TOTAL}").any()):
             continue
         codes = column.codes[body]
         total, part = column.matches(_TOTAL)[codes], column.matches(_PART_TOTAL)[codes]

@@ -49,8 +49,8 @@ def assemble(context: Context, kind: TableKind, uses: list[ColumnUse]) -> Delive
         has_content = np.asarray(np.any(content, axis=0)) if content else np.ones(len(table.rows), dtype=bool)
         cells = context.findings.take_rejections()
         kept = _keep(context, kind, columns, own, has_content)
-        rows = context.findings.take_rejections()
-        rejections += [rows, cells[~cells["row"].isin(table.rows[~kept])]]
+        rejections += context.findings.take_rejections()
+        rejections += [each[~each["row"].isin(table.rows[~kept])] for each in cells]
         part = pd.DataFrame({"row": table.rows, **columns}, copy=False)
         kept &= has_content | (len(facets) == 1)
         parts.append(part if kept.all() else part[kept])
@@ -58,8 +58,10 @@ def assemble(context: Context, kind: TableKind, uses: list[ColumnUse]) -> Delive
     for name in rows.select_dtypes("str") if len(parts) > 1 else ():
         rows[name] = rows[name].fillna("")
     rows = _without_slips(context, kind, uses, rows)
-    rejections.append(context.findings.take_rejections())
-    rejected = pd.concat(rejections, ignore_index=True).drop_duplicates().sort_values("row", kind="stable")
+    rejections += context.findings.take_rejections()
+    rejected = pd.DataFrame()
+    if rejections:
+        rejected = pd.concat(rejections, ignore_index=True).drop_duplicates().sort_values("row", kind="stable")
     if rows.empty and not context.findings.questions:
         why = " Row {0.row}, '{0.text}': {0.reason}.".format(rejected.iloc[0]) if len(rejected) else ""
         context.findings.ask(Question(f"None of its rows can be used.{why} Check the roles of its columns."))

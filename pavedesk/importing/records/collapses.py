@@ -5,7 +5,6 @@ Repeat runs, wheel paths and the intervals within a section are meant to be aver
 
 import re
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -21,6 +20,7 @@ from pavedesk.importing.records.measures import Context
 from pavedesk.importing.roles import ATTRIBUTE, CHAINAGE, DATES, SECTION_OR_CHAINAGE
 from pavedesk.referencing import axis
 from pavedesk.referencing.roads import ROAD, numbered
+from pavedesk.runtime.caching import cached_property
 
 # Words in the headers of what numbers the repeats at one place, and of what only describes a run or a road.
 _REPEAT = r"run|pass|repeat|rep|trial|drop|wheel(path)?|path|wp|track|sample|interval|seq(uence)?|sub\w*|visit|layer"
@@ -219,7 +219,8 @@ def _in_order(rows: pd.DataFrame, named: list[str]) -> bool:
     opens = np.r_[True, rows["from_m"].to_numpy()[1:] < rows["to_m"].to_numpy()[:-1] - 0.001]
     onward = (rows["to_m"] > rows["from_m"]).all()
     same_road = all(np.asarray(rows[name].array[1:] == rows[name].array[:-1])[~opens[1:]].all() for name in named)
-    return bool(onward and same_road and (not rows.loc[opens, named].duplicated().any() if named else opens.sum() == 1))
+    once = opens.sum() == 1 or (named and not rows.loc[opens, named].duplicated().any())
+    return bool(onward and same_road and once)
 
 
 def _suspects(

@@ -14,7 +14,7 @@ def with_lines(context: Context, rows: pd.DataFrame, falling: pd.Series | None) 
     """The rows, and a map layer's centre lines, or straight ones where rows give the coordinates of both ends."""
     sheet = context.table.sheet
     ends = ["longitude", "latitude", "end_longitude", "end_latitude"]
-    vertices = pd.DataFrame({"row": np.zeros(0, dtype="int32")})
+    vertices = pd.DataFrame()
     if sheet.vertices is not None:
         vertices = sheet.vertices[sheet.vertices["row"].isin(rows["row"])]
         if len(vertices) and (undrawn := (~rows["row"].isin(vertices["row"])).sum()):
@@ -29,7 +29,7 @@ def with_lines(context: Context, rows: pd.DataFrame, falling: pd.Series | None) 
     if len(vertices) and falling is not None:
         order = np.arange(len(vertices)) * np.where(vertices["row"].isin(rows["row"][falling]), -1, 1)
         vertices = vertices.iloc[np.lexsort((order, vertices["row"]))]
-    return rows.drop(columns=ends[2:], errors="ignore"), vertices
+    return rows.drop(columns=used) if (used := [name for name in ends[2:] if name in rows]) else rows, vertices
 
 
 def with_whole_lengths(context: Context, rows: pd.DataFrame, indicators: tuple[str, ...]) -> pd.DataFrame:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+import pyarrow.compute as pc
 
 from pavedesk.domain.indicators import BUILT_IN
 from pavedesk.importing.delivery import PREFIX
@@ -39,8 +40,8 @@ def classes(column: CellColumn) -> pd.Series:
 
 def names(column: CellColumn) -> pd.Series:
     """Each row's id or name. One that a spreadsheet rounded to 1.23E+11 is lost, since others round to it too."""
-    texts = column.texts.where(~column.matches(rf"(?i)^([-–—]|#?n/a|nan|<?null>?|#\w+[!?])$|{_ROUNDED_ID}"), "")
-    texts = texts.str.replace(r"\s+", " ", regex=True)
+    lost = column.says(rf"(?i)^([-–—]|#?n/a|nan|<?null>?|#\w+[!?])$|{_ROUNDED_ID}")
+    texts = pd.Series(pc.replace_substring_regex(pc.if_else(lost, "", column.array), r"\s+", " "), dtype="str")
     decimals = column.matches(r"^\d+[.,]\d+$")
     if decimals.any() and column.matches(r"^\d+[.,]0+$")[decimals].all() and not column.matches(r"^\d+$").any():
         texts = texts.str.replace(r"^(\d+)[.,]0+$", r"\1", regex=True)  # whole numbers that passed through floats

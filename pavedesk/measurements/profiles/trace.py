@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import pairwise
 from typing import Annotated
 
@@ -13,6 +12,7 @@ from pavedesk.domain.schema import BOOLEAN, ColumnType, Schema
 from pavedesk.measurements.profiles import quarter_car
 from pavedesk.measurements.profiles.quarter_car import LEAD_IN_M, TYRE_M
 from pavedesk.referencing.axis import TICKS_PER_M, ticks
+from pavedesk.runtime.caching import cached_property
 
 WHEEL_PATHS = {"left": "Left wheel path", "right": "Right wheel path", "single": "Wheel path"}
 GAP_M = 1.0  # the car starts afresh after a longer step

@@ -3,7 +3,7 @@
 import dataclasses
 import hashlib
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -15,11 +15,13 @@ from pavedesk.importing.aligning.alignment import Alignment, Source
 from pavedesk.importing.aligning.copies import carried_over
 from pavedesk.importing.aligning.corrections import corrects
 from pavedesk.importing.aligning.edits import Edits
+from pavedesk.importing.aligning.footprints import earlier_neighbours
 from pavedesk.importing.aligning.typed_readings import APPLIED, with_typed_readings
 from pavedesk.importing.delivery import Delivery
 from pavedesk.referencing.sectioning import Sectioning
 from pavedesk.runtime.errors import Action, Refusal, Remedy
 from pavedesk.runtime.progress import Part, Progress
+from pavedesk.runtime.sharing import runner_for
 from pavedesk.works.inference import with_inferred_works
 from pavedesk.workspace.data.adjustments import with_adjustments
 from pavedesk.workspace.data.typed_inspections import with_load_shares
@@ -107,32 +109,22 @@ def keep_deliveries(
     """
     before = draft.get(IMPORTS)
     batch = max((each.batch for each in before), default=0) + 1
-    kept, fresh = list(before), list[tuple[Imported, Delivery]]()
-    # Counties, posts and blocks are judged over all files, so places are compared as they will be aligned.
-    held = alignment(draft)
-    together = dataclasses.replace(held, sources=[*held.sources, *map(Source, deliveries)])
-    placed = dict(zip(deliveries, together.referenced[len(before) :], strict=True))
-    standing = [] if replace or keep_both else together.standing[: len(before)]
-    fingerprints = []
-    for done, delivery in enumerate(deliveries):
-        progress.report(done / len(deliveries), f"Keeping {delivery.file}")
-        imported = _described(delivery, snap and delivery.kind == "surveys", replace)
-        fingerprints.append(imported.fingerprint)
+    kept, fresh = list(before), dict[str, tuple[Imported, Delivery]]()
+    described = _all_described(deliveries, snap, replace, Part(progress, 0, 0.4))
+    for imported, delivery in zip(described, deliveries, strict=True):
         if (at := next((i for i, e in enumerate(kept) if e.fingerprint == imported.fingerprint), None)) is not None:
             kept[at] = dataclasses.replace(kept[at], snap=kept[at].snap or imported.snap)
             # Importing the original again as a correction goes back to it.
             later = [each for each in kept[at + 1 :] if each.kind == delivery.kind and each.batch != kept[at].batch]
             if replace and any(each.replaces or corrects(delivery, draft.get(each.slot)) for each in later):
                 kept.append(dataclasses.replace(kept.pop(at), replaces=True, batch=batch))
-        elif all(imported.fingerprint != other.fingerprint for other, _ in fresh):
-            if not keep_both:
-                companions = [placed[other] for described, other in fresh if _may_conflict(imported, described)]
-                _refuse_conflicts(placed[delivery], companions)
-            fresh.append((imported, delivery))
-    _ask_about_corrections([placed[delivery] for _, delivery in fresh], standing)
-    fresh.sort(key=lambda pair: (pair[0].name, pair[0].fingerprint))
-    draft = draft.put_all([(imported.slot, delivery) for imported, delivery in fresh], Part(progress, 1, 1))
-    imports = (*kept, *(dataclasses.replace(imported, batch=batch) for imported, _ in fresh))
+        else:
+            fresh.setdefault(imported.fingerprint, (imported, delivery))
+    if fresh and not keep_both:
+        _refuse_disputes(draft, deliveries, [each for _, each in fresh.values()], replace, Part(progress, 0.4, 0.6))
+    new = sorted(fresh.values(), key=lambda pair: (pair[0].name, pair[0].fingerprint))
+    draft = draft.put_all([(imported.slot, delivery) for imported, delivery in new], Part(progress, 0.6, 1))
+    imports = (*kept, *(dataclasses.replace(imported, batch=batch) for imported, _ in new))
 
     sectioning = draft.get(SECTIONING)
     recut = section_length_m is not None and (section_length_m != sectioning.length_m or sectioning.method == "ranges")
@@ -140,7 +132,7 @@ def keep_deliveries(
         draft = draft.put(SECTIONING, Sectioning("grid" if sectioning.method == "grid" else "auto", section_length_m))
     positions = {each.fingerprint: position for position, each in enumerate(imports)}
     draft = draft if imports == before else draft.put(IMPORTS, imports)
-    return draft, [positions[fingerprint] for fingerprint in fingerprints]
+    return draft, [positions[each.fingerprint] for each in described]
 
 
 def remove_imports(draft: Snapshot, positions: Sequence[int], progress: Progress) -> Snapshot:
@@ -181,10 +173,20 @@ def name_of(delivery: Delivery) -> str:
     return f"{delivery.file} ({delivery.sheet})" if delivery.sheet else delivery.file
 
 
+def _all_described(deliveries: Sequence[Delivery], snap: bool, replaces: bool, progress: Progress) -> list[Imported]:
+    def describe(delivery: Delivery, part: Progress) -> Imported:
+        part.report(0, f"Keeping {delivery.file}")
+        return _described(delivery, snap and delivery.kind == "surveys", replaces)
+
+    run = runner_for(len(each.rows) for each in deliveries)
+    return run([partial(describe, each) for each in deliveries], progress)
+
+
 def _described(delivery: Delivery, snap: bool, replaces: bool) -> Imported:
     rows = delivery.rows
-    years = rows["date"].agg(["min", "max"]).dropna() if "date" in rows else []
-    span = tuple(date.year for date in years)
+    span = (
+        tuple(day.year for day in (rows["date"].min(), rows["date"].max()) if pd.notna(day)) if "date" in rows else ()
+    )
     unit = (delivery.chainage_unit or "m") if "from_m" in rows else ""
     holds = len(rows), len(delivery.rejected), span, delivery.indicators, unit
     return Imported(_fingerprint(delivery), name_of(delivery), delivery.kind, *holds, snap, replaces)
@@ -195,16 +197,29 @@ def _fingerprint(delivery: Delivery) -> str:
     digest = hashlib.sha256(delivery.kind.encode())
     distresses = [delivery.distresses.drop(columns="inspection")] if len(delivery.distresses) else []
     for table in (delivery.rows, delivery.rejected, delivery.vertices, *distresses):
-        content = table[sorted(set(table) - {"row"})]
-        digest.update(repr(list(content)).encode())
-        if not content.empty:
-            digest.update(np.sort(pd.util.hash_pandas_object(content, index=False).to_numpy()).tobytes())
+        digest.update(repr(names := sorted(set(table.columns.tolist()) - {"row"})).encode())
+        if names and len(table):
+            digest.update(np.sort(pd.util.hash_pandas_object(table[names], index=False).to_numpy()).data)
     return digest.hexdigest()[:24]
 
 
-def _may_conflict(one: Imported, other: Imported) -> bool:
-    """Surveys of other years cannot conflict, which spares comparing their rows."""
-    return one.kind != "surveys" or (one.years[:1] <= other.years[1:] and other.years[:1] <= one.years[1:])
+def _refuse_disputes(
+    draft: Snapshot,
+    deliveries: Sequence[Delivery],
+    fresh: Sequence[Delivery],
+    replace: bool,
+    progress: Progress,
+) -> None:
+    """Raises Conflict where two `fresh` deliveries disagree, and Correction where one disagrees with the project."""
+    held = alignment(draft)
+    # Counties, posts and blocks are judged over all files, so places are compared as they will be aligned.
+    together = dataclasses.replace(held, sources=[*held.sources, *map(Source, deliveries)])
+    placed = dict(zip(deliveries, together.referenced[len(held.sources) :], strict=True))
+    new = [placed[delivery] for delivery in fresh]
+    for at, earlier in enumerate(earlier_neighbours(new)):
+        progress.report(at / len(new))
+        _refuse_conflicts(new[at], [new[other] for other in earlier])
+    _ask_about_corrections(new, [] if replace else together.standing[: len(held.sources)])
 
 
 def _refuse_conflicts(delivery: Delivery, companions: Sequence[Delivery]) -> None:

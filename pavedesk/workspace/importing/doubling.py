@@ -1,6 +1,7 @@
 """Files that would enter the network's roads a second time, under other names."""
 
 from collections.abc import Collection
+from functools import cache
 
 import numpy as np
 import pandas as pd
@@ -11,7 +12,6 @@ from pavedesk.importing.aligning.alignment import Alignment
 from pavedesk.importing.recognition.questions import Question, SettingQuestion
 from pavedesk.importing.spellings import Spellings
 from pavedesk.referencing.roads import road_names
-from pavedesk.referencing.rows import among
 from pavedesk.referencing.sectioning import is_derived
 from pavedesk.workspace.importing.account_figures import sections_reached
 from pavedesk.workspace.state.slots import Imported
@@ -52,25 +52,28 @@ def unmatched_surveys(
     known = np.zeros(roads + len(on_road), dtype=bool)
     known[place_of[before.positions(layout.sections["section_id"]) >= 0] if len(before.sections) else []] = True
     years: set[int] = set()
+    positions = cache(lambda: after.positions(layout.sections["section_id"]))
+    derived = cache(lambda: is_derived(after.sections).to_numpy())
     for at in sorted(surveys, key=lambda at: (at in fresh, imports[at].years)):
         own, span = source == at, set(range(imports[at].years[0], imports[at].years[-1] + 1))
         places = place[own & (place >= 0)]
         if at in fresh and len(places) and known.any() and not known[places].any():
-            ids = layout.sections["section_id"]
-            ours, theirs = ids.take(np.unique(sections_reached(layout, own)[0])), ids[known[place_of]]
-            new, held = (after.sections[among(after.sections["section_id"], each)] for each in (ours, theirs))
-            alike = _same_lengths(new, held)
+            ours, theirs = positions()[np.unique(sections_reached(layout, own)[0])], positions()[known[place_of]]
+            new, held = (each[each >= 0] for each in (ours, theirs))
+            lengths = (after.sections["length_m"].take(each[~derived()[each]]) for each in (new, held))
+            alike = _same_lengths(*lengths, sections=max(len(new), len(held)))
             if alike or (0 < _LARGE_GROWTH * len(held) <= len(new) and (imports[at].replaces or not span <= years)):
-                questions[at] = _question(new, held, alike=alike)
+                questions[at] = _question(after.sections.take(new), after.sections.take(held), alike=alike)
         known[places], years = True, years | span
     return questions
 
 
-def _same_lengths(new: Sections, held: Sections) -> bool:
+def _same_lengths(new: pd.Series, held: pd.Series, *, sections: int) -> bool:
     """Whether they look like the same sections. Lengths are compared to the metre, and with how often each occurs."""
-    ours, theirs = (each.loc[~is_derived(each), "length_m"].round().value_counts() for each in (new, held))
+    if min(len(new), len(held)) < (most := _NEARLY_ALL * sections):
+        return False
+    ours, theirs = (each.round().value_counts() for each in (new, held))
     shared = np.minimum(ours, theirs.reindex(ours.index, fill_value=0))
-    most = _NEARLY_ALL * max(len(new), len(held))
     return bool((shared > 0).sum() >= _TELLING_LENGTHS and shared.sum() >= most)
 
 

@@ -7,6 +7,7 @@ from typing import Annotated
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from pavedesk.domain.indicators import Indicator
 from pavedesk.domain.schema import AnyTable
@@ -168,6 +169,7 @@ def try_import(snapshot: Snapshot, sources: Sequence[Source], options: ImportOpt
         answerable = all(question.proposal for _, question in asked)
         return trial((with_sources(draft, paths * account.changed), done) if answerable else None)
     del previews, settled
+    pa.default_memory_pool().release_unused()  # the files' cells: NumPy, which does the rest, cannot reuse them
     tables, more = _respelled(draft, tables)
     asked += more
     try:

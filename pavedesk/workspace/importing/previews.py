@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -19,14 +20,15 @@ from pavedesk.importing.recognition.table import SourceTable
 from pavedesk.importing.roles import ATTRIBUTE, LINEAR_PLACE, roles_with
 from pavedesk.runtime.errors import Action, Refusal, Remedy
 from pavedesk.runtime.files import long_path
-from pavedesk.runtime.parallel import run_parallel
 from pavedesk.runtime.progress import SILENT, Part, Progress, share
+from pavedesk.runtime.sharing import runner_for
 from pavedesk.workspace.importing.deflection_defaults import as_last_normalised
 from pavedesk.workspace.importing.profiles import PROFILES, matching_profile, profile_name, with_profile
 from pavedesk.workspace.state.slots import indicators_of
 from pavedesk.workspace.state.snapshot import Snapshot
 
 _ANY_BYTES = "latin_1"
+_ROW_BYTES = 40  # of a survey, roughly
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,6 +80,15 @@ def _named(sources: Sequence[Path | CellSheet]) -> dict[str, Path | CellSheet]:
     return named
 
 
+def _rows_about(source: Path | CellSheet) -> int:
+    """Before it is read. A file that is missing is refused then."""
+    if isinstance(source, CellSheet):
+        return source.height
+    with suppress(OSError):
+        return source.stat().st_size // _ROW_BYTES
+    return 0
+
+
 def _means(typed: str, path: Path | None, *names: str) -> bool:
     """Whether the engineer's word for a file is one of these names, its path, or its folder's."""
     if typed.casefold() in (name.casefold() for name in names):
@@ -124,7 +135,7 @@ def preview_files(
 ) -> list[Preview]:
     """Several files under one set of choices, which `per_file` overrules. Each choice must fit one of its files."""
     saved = None if profile is None else snapshot.get(PROFILES)[profile_name(snapshot, profile)]
-    named, scopes, previews = _named(sources), per_file or {}, []
+    named, scopes = _named(sources), per_file or {}
 
     def choices_for(path: Path | None, *names: str) -> Choices:
         choices = given
@@ -132,17 +143,16 @@ def preview_files(
             choices = choices.merged(own) if _means(typed, path, *names) else choices
         return with_profile(choices, saved) if saved else choices
 
-    def read(name: str, source: Path | CellSheet, part: Progress) -> SourceFile:
+    def read(name: str, source: Path | CellSheet, part: Progress) -> list[Preview]:
         # What is said of one sheet may be what it takes to read its file.
         of_sheets = [own.encoding for typed, own in scopes.items() if typed.startswith(f"{name} (") and own.encoding]
         choices = choices_for(source if isinstance(source, Path) else None, name)
-        return _read(name, source, choices.merged(Choices(encoding=next(iter(of_sheets), ""))), part)
-
-    files = run_parallel([partial(read, *each) for each in named.items()], Part(progress, 0, 0.6))
-    for index, file in enumerate(files):
+        file = _read(name, source, choices.merged(Choices(encoding=next(iter(of_sheets), ""))), Part(part, 0, 0.6))
         own = [choices_for(file.path, file.name, _table_name(file, table)) for table in file.tables]
-        own = [replace(each, encoding=file.encoding) for each in own]
-        previews += _previews(snapshot, file, own, share(Part(progress, 0.6, 1), index, len(files)))
+        return _previews(snapshot, file, [replace(each, encoding=file.encoding) for each in own], Part(part, 0.6, 1))
+
+    run = runner_for(map(_rows_about, named.values()))
+    previews = [one for own in run([partial(read, *each) for each in named.items()], progress) for one in own]
     previews = _with_units_checked(snapshot, _of_sheets(previews, sheets), given, [True] * len(previews))
     for typed, choices in scopes.items():
         if not any(meant := [_means(typed, one.file.path, one.file.name, one.name) for one in previews]):

@@ -1,7 +1,6 @@
 """The rows of earlier sections, handed over to their successors."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Annotated
 
 import numpy as np
@@ -18,6 +17,7 @@ from pavedesk.referencing.locator import Locator
 from pavedesk.referencing.own_sections import AGENCY_ID
 from pavedesk.referencing.roads import ROAD
 from pavedesk.referencing.rows import PLACES, SOURCE_ROWS, Places, is_text, stated
+from pavedesk.runtime.caching import cached_property
 
 # Each section that is retired, or gave up a part, as it last was. `successors` are ids, joined by ", ".
 FORMER_SECTIONS = Schema(

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Annotated
 
 import numpy as np
@@ -14,6 +13,7 @@ from pavedesk.referencing.locator import Locator
 from pavedesk.referencing.own_sections import AGENCY_ID
 from pavedesk.referencing.roads import agree, keys
 from pavedesk.referencing.rows import SourceRows, stacked, stated
+from pavedesk.runtime.caching import cached_property
 
 _TEXTS = ("street", "from_street", "to_street", "district", "former_id")
 # A row of a survey or a sections file. `listed` is the import that brought an undated one, counted from 1.
