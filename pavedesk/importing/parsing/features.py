@@ -61,13 +61,16 @@ def layer_sheet(file: str, name: str, features: Iterator[Feature], system: str, 
     check_size(file, rows=len(records), columns=len(fields))
     columns = [CellColumn.of([field, *(cell_text(record.get(field)) for record in records)]) for field in fields]
 
-    row, part = np.repeat(np.array(owners), [len(line) for line in lines], axis=0).T
+    sizes = list(map(len, lines))
+    row, part = np.repeat(np.array(owners), sizes, axis=0).T
     longitude, latitude = _in_wgs84(file, np.concatenate([line[:, :2] for line in lines]), system)
     steps = Geod(ellps="WGS84").inv(longitude[:-1], latitude[:-1], longitude[1:], latitude[1:])[2]
     joined = (row[1:] == row[:-1]) & (part[1:] == part[:-1])
     lengths = np.bincount(row[1:][joined] - 1, steps[joined], minlength=len(records) + 1)
     vertices = pd.DataFrame({"row": row, "part": part, "longitude": longitude, "latitude": latitude}).dropna()
-    measures = np.concatenate([line[:, 2] if line.shape[1] > 2 else np.full(len(line), np.nan) for line in lines])
+    measures = np.full(len(row), np.nan)
+    if measured := [line[:, 2] for line in lines if line.shape[1] > 2]:
+        measures[np.repeat([line.shape[1] > 2 for line in lines], sizes)] = np.concatenate(measured)
     if unit := unit_by_length(np.abs(np.diff(measures))[joined], steps[joined]):
         vertices["measure_m"] = measures[vertices.index] * CONVERSIONS["m"][unit]
     return CellSheet(file, name, columns, vertices=vertices, lengths_m=np.where(lengths > 0, lengths, np.nan))

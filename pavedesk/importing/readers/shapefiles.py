@@ -7,6 +7,7 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from io import BytesIO
+from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -116,21 +117,23 @@ def _shapes(parts: dict[str, bytes], encoding: str) -> Iterator[Feature]:
         raise ValueError("its shapes and its records differ in number")
     files = {suffix[1:]: BytesIO(parts[suffix]) for suffix in (".shp", ".shx", ".dbf") if suffix in parts}
     with warnings.catch_warnings(action="ignore"), shapefile.Reader(**files, encoding=encoding) as reader:
+        names = [field.name for field in reader.fields[1:]]
         for index, record in enumerate(reader.iterRecords(deleted_as_None=True)):
-            if record is not None:
-                yield record.as_dict(), _shape_lines(reader, index) if "shp" in files else []
+            if record is None:
+                continue
+            try:
+                lines = _shape_lines(reader.shape(index)) if "shp" in files else []
+            except shapefile.ShapefileException:
+                lines = []  # a line with no points, which GIS programs write and pyshp refuses
+            yield dict(zip(names, record, strict=True)), lines
 
 
-def _shape_lines(reader: "shapefile.Reader", index: int) -> Lines:
-    from shapefile import ShapefileException
-
-    try:
-        shape = reader.shape(index)
-    except ShapefileException:
-        return []  # a line with no points, which GIS programs write and pyshp refuses
-    points = np.array([point[:2] for point in shape.points], dtype=float)
-    if not len(points):
+def _shape_lines(shape: "shapefile.Shape") -> Lines:
+    if not shape.points:
         return []
-    if len(measures := np.array(getattr(shape, "m", ()), dtype=float)) == len(points):
-        points = np.column_stack([points, measures])
-    return np.split(points, list(shape.parts)[1:]) if "POLYLINE" in shape.shapeTypeName else as_point([points])
+    points = np.array(shape.points, dtype=float)[:, :2]
+    if len(measures := getattr(shape, "m", ())) == len(points):
+        points = np.column_stack([points, np.array(measures, dtype=float)])
+    if "POLYLINE" not in shape.shapeTypeName:
+        return as_point([points])
+    return [points[start:end] for start, end in pairwise([0, *shape.parts[1:], len(points)])]
