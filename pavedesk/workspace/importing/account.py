@@ -5,16 +5,16 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
-from pavedesk.domain.indicators import Indicator
+from pavedesk.domain.indicators import BUILT_IN, Indicator
 from pavedesk.domain.units import UnitSystem, distance_unit
 from pavedesk.domain.wording import counted, share_text
 from pavedesk.importing.delivery import KINDS
+from pavedesk.importing.roles import roles_with
 from pavedesk.workspace.importing.open_questions import names_text
 from pavedesk.workspace.state.slots import IMPORTS
 from pavedesk.workspace.state.snapshot import Slot, Snapshot
 
 _NAMED = 4  # headers, reasons or files in one list
-_STORED_UNIT = re.compile(r"_(m|mm|c)$")  # "width_m (ft)" would name two units
 _COUNT = re.compile(r"(?<=: )\d[\d,]*(?=\.$)")
 
 
@@ -32,6 +32,7 @@ class TableAccount:
     kind: str = ""
     rows_in: int = 0
     rows_accepted: int = 0
+    rows_flagged: int = 0  # among those, as bridges and the like
     rejected: dict[str, int] = field(default_factory=dict)  # rows and cells, by header and reason
     columns: tuple[ColumnAccount, ...] = ()
     attributes: tuple[str, ...] = ()  # the headers that got no role
@@ -203,6 +204,8 @@ def _rows_lines(tables: Sequence[TableAccount]) -> list[str]:
     for kind, own in by_kind.items():
         rows_in, used = sum(table.rows_in for table in own), sum(table.rows_accepted for table in own)
         use = "all accepted" if used == rows_in else f"{used:,} accepted"
+        if flagged := sum(table.rows_flagged for table in own):
+            use = f"{used - flagged:,} accepted and {flagged:,} flagged"
         lines.append(f"{names_text([table.name for table in own])}: {KINDS[kind]}, {counted(rows_in, 'row')}, {use}")
     return lines
 
@@ -237,12 +240,12 @@ def _notes_lines(tables: Sequence[TableAccount]) -> list[str]:
 
 def _columns_lines(tables: Sequence[TableAccount]) -> list[str]:
     """A line for each kind of table, with every header that had each role in any of them."""
-    lines = []
+    lines, known = [], roles_with(BUILT_IN)
     for kind in dict.fromkeys(table.kind for table in tables):
         own = [table for table in tables if table.kind == kind]
         roles = defaultdict[str, dict[str, None]](dict)
         for column in (column for table in own for column in table.columns):
-            role = _STORED_UNIT.sub("", column.role)
+            role = known[column.role].label if column.role in known else column.role
             roles[f"{role} ({column.unit})" if column.unit else role][column.header] = None
         lead = f"{names_text([table.name for table in own])}: " if len(own) < len(tables) else ""
         lines.append(lead + "; ".join(f"{role} = {_listed(headers)}" for role, headers in roles.items()))

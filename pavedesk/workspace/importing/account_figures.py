@@ -30,13 +30,15 @@ def table_account(preview: Preview) -> TableAccount:
     if not preview.included:
         why = "it is hidden" if table.sheet.hidden else "it is not a table of road data"
         return TableAccount(name=preview.name, left_out="it was not chosen" if preview.decided else why)
-    used, listed = np.zeros((2, table.rows.max() + 1), dtype=bool)
+    used, listed, flagged = np.zeros((3, table.rows.max() + 1), dtype=bool)
     reasons = Counter[str]()
     for delivery in found.deliveries:
         rows, rejected = delivery.rows, delivery.rejected
         empty = np.all([np.isnan(rows[name].to_numpy()) for name in delivery.indicators], axis=0)
         used[rows["row"].to_numpy()[~empty if delivery.indicators else ...]] = True
         used[delivery.distresses["row"]] = True
+        if delivery.indicators and "flag" in rows:
+            flagged[rows["row"][rows["flag"] != ""]] = True
         if len(rejected):
             listed[rejected["row"]] = True
             for (header, reason), count in rejected.value_counts(["column", "reason"]).to_dict().items():
@@ -48,6 +50,7 @@ def table_account(preview: Preview) -> TableAccount:
         kind=found.kind,
         rows_in=len(table.rows),
         rows_accepted=found.samples_used or int(used.sum()),
+        rows_flagged=0 if found.samples_used else int(np.sum(used & flagged)),
         rejected=dict(reasons),
         columns=tuple(ColumnAccount(header=use.header, role=use.role, unit=use.unit) for use in with_role),
         attributes=tuple(use.header for use in found.uses_as_read if use.role == ATTRIBUTE),

@@ -26,6 +26,13 @@ BOTH_WAYS = (
 )
 
 
+def test_flagged_rows_are_counted_and_roles_are_in_words(project):
+    rows = "Route,From (m),To (m),Year,IRI (m/km),Flag,Width (m) / A,0,100,2020,1,bridge,7 / A,100,200,2020,2,,7"
+    text = str(project.import_files(table(rows)))
+    assert "2 rows, 1 accepted and 1 flagged" in text
+    assert "Roughness (m/km) = IRI (m/km)" in text and "Width (m) = Width (m)" in text
+
+
 def test_a_first_import_by_hand(project):
     account = project.import_files(table(BOTH_WAYS))
     [iri], [read] = account.indicators, account.tables
