@@ -222,8 +222,8 @@ class Locator:
         return self._whole(owner if at is None else at[owner], order[place])
 
     def _same_text(self, ours: pd.Series, theirs: pd.Series) -> pd.DataFrame:
-        codes, names = pd.factorize(theirs)
-        return self._alike(np.where(ours == "", -1, names.get_indexer(ours)), codes)
+        codes = pd.factorize(pd.concat([theirs, ours], ignore_index=True))[0]
+        return self._alike(np.where(ours == "", -1, codes[len(theirs) :]), codes[: len(theirs)])
 
     def _by_id(self, rows: pd.DataFrame) -> pd.DataFrame:
         found = self._same_text(rows["section_id"], self.sections["section_id"])

@@ -1,7 +1,7 @@
 """Deliveries, a sectioning and the engineer's edits, made into one network."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, fields, replace
 
 import numpy as np
 import pandas as pd
@@ -37,6 +37,11 @@ from pavedesk.runtime.caching import cached_property
 from pavedesk.runtime.progress import Part, Progress
 from pavedesk.works.classification import classes_of
 
+# The steps that rest on the files alone, and those that also rest on the sectioning and on all edits but _LAID_OVER.
+_OF_FILES = ("referenced", "_replacements", "_editions")
+_OF_LAYOUT = ("rows", "_delivered", "_realigned", "_handover", "flagged_out", "_unflagged", "zeros", "layout")
+_LAID_OVER = ("works", "classes", "exclusions", "counts_copies", "readings", "attributes")
+
 
 @dataclass(frozen=True, eq=False)
 class Source:
@@ -54,6 +59,14 @@ class Alignment:
     sectioning: Sectioning
     edits: Edits
     definitions: Mapping[str, Indicator] = field(default_factory=BUILT_IN.copy)
+
+    def reuse(self, earlier: "Alignment") -> None:
+        """Take over the steps that `earlier` has worked out, as far as they rest on the same files and decisions."""
+        if len(self.sources) != len(earlier.sources) or not all(map(_same, self.sources, earlier.sources)):
+            return
+        laid_out = _same(self.sectioning, earlier.sectioning) and _same(self.edits, earlier.edits, but=_LAID_OVER)
+        steps = _OF_FILES + (_OF_LAYOUT if laid_out and self.definitions == earlier.definitions else ())
+        vars(self).update({name: vars(earlier)[name] for name in steps if name in vars(earlier)})
 
     @cached_property
     def referenced(self) -> list[Delivery]:
@@ -247,6 +260,11 @@ class Alignment:
             self.placeable(source_rows([recorded, self.edits.works.drop(columns=["job", "area_m2"])])),
             Locator(sections),
         )
+
+
+def _same(one: Source | Sectioning | Edits, other: object, but: Collection[str] = ()) -> bool:
+    pairs = ((getattr(one, each.name), getattr(other, each.name)) for each in fields(one) if each.name not in but)
+    return all(ours.equals(theirs) if isinstance(ours, pd.DataFrame) else ours == theirs for ours, theirs in pairs)
 
 
 def _without(layout: Layout, blanks: Mapping[str, np.ndarray]) -> Layout:

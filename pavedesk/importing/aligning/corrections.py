@@ -13,7 +13,7 @@ import pandas as pd
 
 from pavedesk.domain.network import DRIVERS, LAYERS, PLACE, SECTIONS
 from pavedesk.importing.aligning.editions import RERUN, are_editions
-from pavedesk.importing.aligning.footprints import may_share_a_place, share_a_day
+from pavedesk.importing.aligning.footprints import at_once, may_share_a_place
 from pavedesk.importing.aligning.redeliveries import MOST, NEARLY_ALL, moved_on, withdrawn_rows
 from pavedesk.importing.aligning.works import is_done
 from pavedesk.importing.delivery import Delivery
@@ -31,11 +31,7 @@ _STUB = 50 * axis.TICKS_PER_M  # too short to be a reading by itself, so it coul
 
 def corrects(new: Delivery, old: Delivery, others: Iterable[Delivery] = ()) -> bool:
     """`others` may say where an id lies, for a file by id that corrects one by chainage, or the reverse."""
-    if (
-        new.kind != old.kind
-        or not (new.kind == "treatments" or share_a_day(new, old))
-        or not may_share_a_place(new, old)
-    ):
+    if not (at_once(new, old) and may_share_a_place(new, old)):
         return False
     if new.kind == "treatments":
         # Each year's inventory names only the last works, and so drops the ones before.
@@ -45,10 +41,10 @@ def corrects(new: Delivery, old: Delivery, others: Iterable[Delivery] = ()) -> b
         return False
     ours, theirs = _side_by_side(new, old, others)
     our, their, shared = axis.overlaps(ours, theirs)
-    at_once = _times(new)[our] == _times(old)[their]
-    if not at_once.any():
+    same_day = _times(new)[our] == _times(old)[their]
+    if not same_day.any():
         return False
-    our, their, shared = our[at_once], their[at_once], shared.take(at_once)
+    our, their, shared = our[same_day], their[same_day], shared.take(same_day)
     for name in columns:
         values = stacked([new.rows[[name]].iloc[our], old.rows[[name]].iloc[their]])[name]
         values = keys(values) if name in ROAD else values.round(6) if values.dtype.kind == "f" else values

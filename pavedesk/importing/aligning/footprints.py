@@ -16,8 +16,8 @@ _MARGIN_M = 1.0  # more than any rounding of chainage
 
 
 class _Footprint:
-    def __init__(self, rows: pd.DataFrame) -> None:
-        self._rows = rows
+    def __init__(self, delivery: Delivery) -> None:
+        self._rows, self._kind = delivery.rows, delivery.kind
 
     @cached_property
     def days(self) -> frozenset[int]:
@@ -41,13 +41,15 @@ class _Footprint:
         spans = dict(zip(routes.tolist(), zip(low.tolist(), high.tolist(), strict=True), strict=True))
         return ways, set(ids[named]), spans
 
-    def shares_a_day(self, other: "_Footprint") -> bool:
-        return not self.days.isdisjoint(other.days)
+    def at_once(self, other: "_Footprint") -> bool:
+        return self._kind == other._kind and (self._kind == "treatments" or not self.days.isdisjoint(other.days))
 
-    def may_share_a_place(self, other: "_Footprint") -> bool:
+    def may_meet(self, other: "_Footprint") -> bool:
         (ways, ids, spans), (other_ways, other_ids, other_spans) = self.places, other.places
         if len(ways | other_ways) > 1 or not ids.isdisjoint(other_ids):
             return True
+        if spans.keys().isdisjoint(other_spans):
+            return False
         pairs = ((spans[route], other_spans[route]) for route in spans.keys() & other_spans.keys())
         return any(ours[0] < theirs[1] and theirs[0] < ours[1] for ours, theirs in pairs)
 
@@ -56,26 +58,27 @@ _found: WeakKeyDictionary[Delivery, _Footprint] = WeakKeyDictionary()
 
 
 def _footprint(delivery: Delivery) -> _Footprint:
-    return _found.get(delivery) or _found.setdefault(delivery, _Footprint(delivery.rows))
+    return _found.get(delivery) or _found.setdefault(delivery, _Footprint(delivery))
 
 
-def share_a_day(one: Delivery, other: Delivery) -> bool:
-    """Rows with no date count as of one day."""
-    return _footprint(one).shares_a_day(_footprint(other))
+def at_once(one: Delivery, other: Delivery) -> bool:
+    """Whether they are of one kind, and share a day. Rows with no date count as of one day, and so do all works."""
+    return _footprint(one).at_once(_footprint(other))
+
+
+def any_at_once(new: Sequence[Delivery], held: Sequence[Delivery]) -> bool:
+    """Whether a new delivery is of the kind and time of any other."""
+    footprints = [_footprint(each) for each in (*held, *new)]
+    return any(any(map(footprints[at].at_once, footprints[:at])) for at in range(len(held), len(footprints)))
 
 
 def earlier_neighbours(deliveries: Sequence[Delivery]) -> Iterator[list[int]]:
-    """For each delivery, the positions of those before it that are of its kind, and may share a day and a place.
-
-    Works are compared whatever their days.
-    """
+    """For each delivery, the positions of those before it that are of its kind and time, and may share a place."""
     footprints = [_footprint(each) for each in deliveries]
-    for at, (delivery, ours) in enumerate(zip(deliveries, footprints, strict=True)):
-        alike = (other for other in range(at) if deliveries[other].kind == delivery.kind)
-        then = (other for other in alike if delivery.kind == "treatments" or ours.shares_a_day(footprints[other]))
-        yield [other for other in then if ours.may_share_a_place(footprints[other])]
+    for at, ours in enumerate(footprints):
+        yield [other for other, each in enumerate(footprints[:at]) if ours.at_once(each) and ours.may_meet(each)]
 
 
 def may_share_a_place(one: Delivery, other: Delivery) -> bool:
     """False only where it is sure. An id may lie at any chainage."""
-    return _footprint(one).may_share_a_place(_footprint(other))
+    return _footprint(one).may_meet(_footprint(other))

@@ -104,8 +104,15 @@ def _spans(rows: pd.DataFrame, names: pd.Series, parts: pd.Series) -> pd.DataFra
 
 def _restarting(shown: pd.DataFrame, by: list[str]) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The values of `by` whose parts lie over one another, and those whose parts follow one another."""
-    number, groups = numbered(shown, by)
-    again, onward = starts_again(number, pd.factorize(shown["part"])[0], shown[_ENDS])
+    # Only a name that is in several parts can do either.
+    name, part = pd.factorize(shown["name"])[0], pd.factorize(shown["part"])[0]
+    any_part = np.zeros(name.max() + 1, dtype=int)
+    any_part[name] = part
+    several = np.isin(name, name[part != any_part[name]])
+    number, groups = numbered(shown[several], by)
+    if not several.any():
+        return groups, groups
+    again, onward = starts_again(number, part[several], shown.loc[several, _ENDS])
     return groups[again], groups[onward]
 
 
@@ -157,8 +164,12 @@ def _needed(
     spans: pd.DataFrame, shown: pd.DataFrame, restarts: pd.Series, others: pd.DataFrame, unique: bool
 ) -> pd.Series:
     """The part of each row whose name `restarts`. Unless names are `unique`, another county's works stay there."""
-    foreign = ~spans["shows"] & among(spans["name"], shown["name"]) & ~among(spans["part"], shown["part"])
-    parts = spans["part"].where(restarts | foreign & (not unique), "")
+    needed = restarts
+    if not unique:
+        needed = needed | ~spans["shows"] & among(spans["name"], shown["name"]) & ~among(spans["part"], shown["part"])
+    if not needed.any():
+        return pd.Series("", index=others.index, dtype="str")
+    parts = spans["part"].where(needed, "")
     if (unsaid := restarts & (parts == "")).any():
         # A row that names no part lies in the only one that it can.
         extents = shown.join(others.add_prefix("in ")).groupby(["name", "part"], as_index=False)

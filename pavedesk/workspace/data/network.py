@@ -5,6 +5,7 @@ import hashlib
 from collections.abc import Sequence
 from functools import cache, partial
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import pandas as pd
@@ -15,7 +16,7 @@ from pavedesk.importing.aligning.alignment import Alignment, Source
 from pavedesk.importing.aligning.copies import carried_over
 from pavedesk.importing.aligning.corrections import corrects
 from pavedesk.importing.aligning.edits import Edits
-from pavedesk.importing.aligning.footprints import earlier_neighbours
+from pavedesk.importing.aligning.footprints import any_at_once, earlier_neighbours
 from pavedesk.importing.aligning.typed_readings import APPLIED, with_typed_readings
 from pavedesk.importing.delivery import Delivery
 from pavedesk.referencing.sectioning import Sectioning
@@ -44,6 +45,9 @@ CARRIED_OVER = Slot("carried-over", pd.DataFrame, cache(lambda: conform(pd.DataF
 # Where each typed reading counts, and what it replaced. It is derived with the network too.
 TYPED = Slot("typed-readings", pd.DataFrame, cache(lambda: conform(pd.DataFrame(), APPLIED)))
 
+# The latest of each network that is in memory, so that an edit or a view does not lay all the files out again.
+_alignments: WeakKeyDictionary[Network, Alignment] = WeakKeyDictionary()
+
 
 def deliveries(snapshot: Snapshot) -> list[Delivery]:
     """As they were imported, oldest first."""
@@ -53,7 +57,12 @@ def deliveries(snapshot: Snapshot) -> list[Delivery]:
 def alignment(snapshot: Snapshot) -> Alignment:
     """The project's deliveries, placed on its sections."""
     sources = [Source(snapshot.get(each.slot), each.snap, each.replaces, each.batch) for each in snapshot.get(IMPORTS)]
-    return Alignment(sources, snapshot.get(SECTIONING), snapshot.get(EDITS), indicators_of(snapshot))
+    aligned = Alignment(sources, snapshot.get(SECTIONING), snapshot.get(EDITS), indicators_of(snapshot))
+    if network := snapshot.find(NETWORK):
+        if earlier := _alignments.get(network):
+            aligned.reuse(earlier)
+        _alignments[network] = aligned
+    return aligned
 
 
 def rebuild(draft: Snapshot, progress: Progress, aligned: Alignment | None = None) -> Snapshot:
@@ -75,13 +84,15 @@ def rebuild(draft: Snapshot, progress: Progress, aligned: Alignment | None = Non
         draft = draft.put(TYPED, applied)
     else:
         draft = draft.drop(TYPED)
-    return with_network(with_adjustments(draft, aligned), network, Part(progress, 0.75, 1))
+    return with_network(with_adjustments(draft, aligned), network, Part(progress, 0.75, 1), aligned)
 
 
-def with_network(draft: Snapshot, network: Network, progress: Progress) -> Snapshot:
+def with_network(draft: Snapshot, network: Network, progress: Progress, aligned: Alignment | None = None) -> Snapshot:
     """The draft with this as the network of its files and edits, and with the works that its readings show."""
     network = with_load_shares(draft, network, draft.get(EDITS).readings, draft.get(TYPED))
     network = with_inferred_works(network, Part(progress, 0, 0.6))
+    if aligned := aligned or _alignments.get(draft.get(NETWORK)):
+        _alignments[network] = aligned
     progress.report(0.6, "Saving")
     return draft.put(NETWORK, network, made_from=[IMPORTS, SECTIONING, EDITS, INDICATORS, RESTORES])
 
@@ -212,6 +223,8 @@ def _refuse_disputes(
 ) -> None:
     """Raises Conflict where two `fresh` deliveries disagree, and Correction where one disagrees with the project."""
     held = alignment(draft)
+    if not any_at_once(fresh, [each.delivery for each in held.sources]):
+        return
     # Counties, posts and blocks are judged over all files, so places are compared as they will be aligned.
     together = dataclasses.replace(held, sources=[*held.sources, *map(Source, deliveries)])
     placed = dict(zip(deliveries, together.referenced[len(held.sources) :], strict=True))

@@ -7,7 +7,7 @@ import pytest
 
 from pavedesk.runtime.errors import Refusal
 from pavedesk.runtime.progress import SILENT
-from pavedesk.workspace.data.network import Correction, add_deliveries, remove_imports
+from pavedesk.workspace.data.network import EDITS, Correction, add_deliveries, alignment, remove_imports
 from pavedesk.workspace.state.project import Workspace
 from pavedesk.workspace.state.slots import NETWORK
 from tests.deliveries import changed, delivery_of, imported, listed, survey_of
@@ -20,6 +20,15 @@ def test_the_same_content_under_another_name_and_order_changes_nothing(workspace
     imported(workspace, FIRST)
     again = delivery_of(BY_ID + "B,2022-05-01,2,5;A,2022-05-01,1,4", file="copy.csv")
     assert not add_deliveries(workspace.snapshot, [again], SILENT).change("").writes
+
+
+def test_only_an_edit_that_may_move_rows_lays_them_out_again(workspace):
+    imported(workspace, survey_of([1, 2], 2020))
+    draft = workspace.snapshot
+    layout, edits = alignment(draft).layout, draft.get(EDITS)
+    assert alignment(draft.put(EDITS, replace(edits, classes={"patch": "routine"}))).layout is layout
+    shifts = pd.DataFrame({"route": ["A"], "year": 2020, "metres": 100.0})
+    assert alignment(draft.put(EDITS, replace(edits, shifts=shifts))).layout.surveys["from_m"].tolist() == [100, 200]
 
 
 def test_a_correction_is_asked_about_and_replaces_only_what_it_gives(workspace):
