@@ -53,8 +53,8 @@ def with_typed_readings(network: Network, typed: Places, layout: Layout | None) 
     found = found[found["coverage"] >= HALF]
     applied = pieces[["entry", *_KEY]].drop_duplicates().merge(found[[*_KEY, "original"]])
     applied["section_id"] = network.sections["section_id"].array.take(applied["section"])
-    kept = network.readings.drop(found["replaces"].dropna().astype(int))
-    readings = _merged(kept, found.fillna({"vehicle": ""})[list(READINGS)])
+    replaced = found["replaces"].dropna().to_numpy(int)
+    readings = _merged(network.readings, found.fillna({"vehicle": ""})[list(READINGS)], replaced)
     return replace(network, readings=readings), conform(applied, APPLIED)[list(APPLIED)]
 
 
@@ -95,13 +95,14 @@ def _surveyed_under(pieces: AnyTable, network: Network, layout: Layout | None) -
     return (weight * values).groupby(pairs["piece"]).sum() / weight.groupby(pairs["piece"]).sum()
 
 
-def _merged(readings: Readings, more: AnyTable) -> Readings:
-    """Both, in the order of READINGS."""
+def _merged(readings: Readings, more: AnyTable, replaced: np.ndarray) -> Readings:
+    """Both in the order of READINGS, without the readings at the positions `replaced`."""
     kinds = {
         name: pd.CategoricalDtype(pd.Index(sorted({*readings[name].cat.categories, *more[name]}), dtype="str"))
         for name in ("indicator", "vehicle")
     }
-    both = pd.concat([readings.astype(kinds), more.astype(kinds)], ignore_index=True)
+    both = pd.concat([readings.astype(kinds), conform(more, READINGS).astype(kinds)], ignore_index=True)
     series = both["indicator"].cat.codes.to_numpy("int64") << 24 | both["section"].to_numpy("int64")
     days = both["date"].to_numpy().astype("datetime64[D]").view("int64")
-    return conform(both.take(np.argsort((series << 24) + days, kind="stable")), READINGS)
+    order = np.argsort((series << 24) + days, kind="stable")
+    return both.take(order[~np.isin(order, replaced)]).reset_index(drop=True)

@@ -154,7 +154,7 @@ def _in_stored_units(
     metres = context.roles["chainage"].units[distance.unit]
     steps *= np.sign(step) * metres
     chainage, step = written if metres == 1 else written * metres, abs(step) * metres
-    if not _SHORTEST_STEP_M <= step <= LONGEST_STEP_M:
+    if not _SHORTEST_STEP_M <= round(step, 6) <= LONGEST_STEP_M:
         _doubt_unit(context, [distance], f"samples {step:.3g} m apart, and IRI needs them within {LONGEST_STEP_M} m")
         return None
     if min(chainage[[0, -1]]) < -axis.MAX_CHAINAGE_M or max(chainage[[0, -1]]) > axis.MAX_CHAINAGE_M:
