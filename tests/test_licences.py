@@ -45,6 +45,12 @@ def test_the_notices_are_those_of_what_the_folder_holds(tmp_path):
     assert "= lightgbm " not in text
 
 
+def test_python_brings_the_notices_of_what_is_compiled_into_it(tmp_path):
+    text = notices(tmp_path, {"python311.dll": "", "libbz2.dll": ""})
+    for author in ("Thai Open Source Software Center", "Stefan Krah", "Julian R Seward"):  # expat, libmpdec, bzip2
+        assert author in text
+
+
 def test_a_binary_with_no_notice_fails_the_build(tmp_path):
     (brought_along,) = installed("pyproj", r"/_crs\..*(so|pyd)$").values()
     with pytest.raises(NoNotice, match=r"pyproj\.libs/libnew\.so, stray\.dll$"):

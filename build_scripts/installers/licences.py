@@ -19,7 +19,6 @@ LIBRARIES = tomllib.loads((HERE / "libraries.toml").read_text("utf-8"))["library
 
 _LICENCE_FILE = re.compile(r"(?i)^(licen[cs]e|copying|notice)")
 _EXTENSION_MODULE = re.compile(r"(\.cpython-[^.]+\.so|\.abi3\.so|\.pyd)$")
-_PYTHONS_OWN = re.compile(r"(lib)?python3[\d.]*\.(so[\d.]*|dll)|lib(crypto|ssl|ffi)-[\d_]+\.dll")
 _COMMON_LICENCES = Path("/usr/share/common-licenses")
 
 
@@ -38,7 +37,8 @@ def licence_text(folder: Path, origins: Mapping[str, str]) -> str:
         return owners.get(os.path.normcase(os.path.realpath(origin)))
 
     packages = {"pyinstaller", *filter(None, map(owner_of, origins.values()))} - {"pavedesk"}
-    libraries, from_system, lacking = {}, {}, []
+    libraries = {each["name"]: each for each in LIBRARIES if each.get("platform") == sys.platform}
+    from_system, lacking = {}, []
     for name in _binaries(folder):
         origin = origins.get(name, "")
         entries = [each for each in LIBRARIES if any(fnmatchcase(name.lower(), files) for files in each["files"])]
@@ -76,17 +76,17 @@ def _binaries(folder: Path) -> Iterator[str]:
     for path in sorted(folder.rglob("*")):
         if path.is_file() and not path.is_symlink():
             with path.open("rb") as file:
-                if file.read(4) in (b"\x7fELF", b"MZ\x90\0", b"MZx\0"):
+                if file.read(4).startswith((b"\x7fELF", b"MZ")):
                     yield path.relative_to(folder).as_posix()
 
 
 def _is_pythons(name: str, origin: str) -> bool:
-    is_its_kind = _EXTENSION_MODULE.search(name) or _PYTHONS_OWN.fullmatch(name.lower())
-    return bool(is_its_kind) and Path(origin).resolve().is_relative_to(Path(sys.base_prefix).resolve())
+    """One of the standard library's modules."""
+    return bool(_EXTENSION_MODULE.search(name)) and Path(sys.base_prefix).resolve() in Path(origin).resolve().parents
 
 
 def _python() -> tuple[str, str]:
-    own = Path(sys.base_prefix if sys.platform == "win32" else sysconfig.get_path("stdlib"), "LICENSE.txt")
+    (own,) = Path(sys.base_prefix if sys.platform == "win32" else sysconfig.get_path("stdlib")).glob("LICENSE*.txt")
     return f"Python {sys.version.split()[0]}", own.read_text("utf-8")
 
 
