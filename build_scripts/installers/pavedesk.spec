@@ -14,9 +14,11 @@ own_modules = [
     ".".join(path.relative_to(root).with_suffix("").parts).removesuffix(".__init__")
     for path in (root / "pavedesk").rglob("*.py")
 ]
-# Optional extras of the libraries, and readline, which is GPL.
 unused_modules = [
-    *("hypothesis", "mypy", "pytest", "readline", "tkinter", "hf_xet", "numba", "PIL._avif", "PIL._imagingtk"),
+    # Only development needs these, but the libraries import them where they are present.
+    *("hypothesis", "mypy", "pytest", "_pytest", "openpyxl", "statsmodels", "huggingface_hub", "rich", "pygments"),
+    # Optional extras of the libraries, and readline, which is GPL.
+    *("readline", "tkinter", "PIL._avif", "PIL._imagingtk"),
     *(f"pyarrow.{name}" for name in ("flight", "substrait", "_s3fs", "_gcsfs", "_azurefs")),
 ]
 unused_files = (
