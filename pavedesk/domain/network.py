@@ -201,7 +201,7 @@ class Network:
         renumbered = (np.cumsum(kept) - 1).astype("int32")
 
         def cut(table: pd.DataFrame) -> pd.DataFrame:
-            rows = table[kept[table["section"].to_numpy()]]
+            rows = table if (staying := kept[table["section"].to_numpy()]).all() else table[staying]
             return rows.assign(section=renumbered[rows["section"].to_numpy()])
 
         return replace(

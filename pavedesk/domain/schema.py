@@ -5,6 +5,7 @@ check every such table against its schema as it passes.
 """
 
 from collections.abc import Iterator, Mapping
+from functools import cache
 from typing import Annotated, NamedTuple
 
 import numpy as np
@@ -66,16 +67,25 @@ def _conforms(table: pd.DataFrame, schema: Schema) -> bool:
     return all(values.dtype == dtype and not (dtype == "str" and values.hasnans) for values, dtype in columns)
 
 
+@cache
+def _no_rows(columns: tuple[tuple[str, str], ...]) -> AnyTable:
+    return pd.DataFrame({name: pd.Series([""] * (dtype == "category"), dtype=dtype)[:0] for name, dtype in columns})
+
+
 def conform(table: AnyTable, schema: Schema) -> AnyTable:
     """`table` with every column of `schema` first, in its dtype, on a fresh index."""
+    if table.shape == (0, 0):
+        return _no_rows(tuple((name, kind.dtype) for name, kind in schema.items())).copy(deep=False)
     table = table.reset_index(drop=True)
     if _conforms(table, schema):
         return table
-    given, columns = dict(table.items()), {}
+    columns = {}
     for name, (dtype, absent) in schema.items():
-        if (values := given.pop(name, None)) is None:
+        if (values := table.get(name)) is None:
             values = pd.Series([absent], dtype=dtype).array.repeat(len(table))
         elif values.dtype != dtype:
             values = values.astype(dtype)
         columns[name] = values.fillna(absent) if dtype == "str" and values.isna().any() else values
-    return table_of(columns | given)
+    # The other columns may be a thousand, and stay in their blocks.
+    others = [name for name in table.columns.tolist() if name not in schema]
+    return pd.concat([table_of(columns), table[others]], axis=1) if others else table_of(columns)

@@ -24,7 +24,7 @@ def members_of(recipe: Recipe, past: Past) -> Mapping[str, float]:
     return model.members(past) if model.members else {model.name: 1.0}
 
 
-def runner_for(recipes: Iterable[Recipe]) -> Runner:
+def runner_of(recipes: Iterable[Recipe]) -> Runner:
     """Only blends share the cores: other models seed global state, or use a second process."""
     return run_parallel if all(model_named(recipe.model).members for recipe in recipes) else run_in_turn
 

@@ -13,7 +13,7 @@ from pavedesk.forecasting.evaluation.splits import Sample, cutoffs_of
 from pavedesk.forecasting.features.history import Histories
 from pavedesk.forecasting.features.inputs import unused_inputs
 from pavedesk.forecasting.forecaster import Forecaster, ForecastInParts
-from pavedesk.forecasting.members import fit_members, members_of, runner_for
+from pavedesk.forecasting.members import fit_members, members_of, runner_of
 from pavedesk.forecasting.protocol import OWN, Past
 from pavedesk.forecasting.registry import SIMPLE, model_named
 from pavedesk.forecasting.results import Recipe, Trained
@@ -55,7 +55,7 @@ def train_each(
     Each stage is done for all indicators together, so that both cores are busy and they share their histories.
     """
     fitting = 0.9 - 0.8 * len(network.sections) / (len(network.sections) + 15 * SAMPLE_SECTIONS)
-    run, trainings = runner_for(recipes.values()), _fitted(network, recipes, earlier or {}, Part(progress, 0, fitting))
+    run, trainings = runner_of(recipes.values()), _fitted(network, recipes, earlier or {}, Part(progress, 0, fitting))
     run([each.step(each.score) for each in trainings], Part(progress, fitting, fitting + 0.05))
 
     def forecast(positions: range, cut: Callable[[], Network], part: Progress) -> None:
@@ -172,7 +172,7 @@ def _in_order(trials: Mapping[int, Trial]) -> list[Trial]:
 def _fitted(
     network: Network, recipes: Mapping[str, Recipe], earlier: Mapping[str, Trees], progress: Progress
 ) -> list[_Training]:
-    run, samples = runner_for(recipes.values()), _samples(network, recipes)
+    run, samples = runner_of(recipes.values()), _samples(network, recipes)
     trainings = [_Training(network, name, recipe, earlier) for name, recipe in recipes.items()]
     run([fit for each in trainings for fit in each.fits(samples[each.name])], Part(progress, 0, 0.95))
     run([each.step(each.tune) for each in trainings], Part(progress, 0.95, 1))

@@ -7,8 +7,9 @@ back into a type that the caller names, so nothing in a file can choose code to 
 import hashlib
 import io
 import json
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache, partial
 from typing import Any, TypeVar
 
 import msgspec
@@ -18,6 +19,8 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from pavedesk.runtime.caching import cached_property
+from pavedesk.runtime.progress import SILENT, Progress
+from pavedesk.runtime.sharing import runner_for
 from pavedesk.storage.upgrades import current_format, upgraded
 
 T = TypeVar("T")
@@ -75,6 +78,12 @@ def _parquet(frame: pd.DataFrame) -> Blob:
     return (buffer.getvalue().to_pybytes(),)
 
 
+@lru_cache
+def _no_rows(columns: tuple[tuple[str, Any], ...]) -> Blob:
+    """Each imported file has four empty tables, and packing one takes as long as packing a small file."""
+    return _parquet(pd.DataFrame({name: pd.Series(dtype=dtype) for name, dtype in columns}))
+
+
 def _table(blob: Blob) -> pd.DataFrame:
     table = pq.ParquetFile(pa.py_buffer(_joined(blob))).read().to_pandas()
     pa.default_memory_pool().release_unused()  # or Arrow keeps twice the table's size, for which NumPy has no use
@@ -85,24 +94,33 @@ def _joined(blob: Blob) -> bytes | memoryview:
     return blob[0] if len(blob) == 1 else b"".join(blob)
 
 
-def encode(value: object, made_from: dict[str, str]) -> Record:
-    """The value as the file holds it. `made_from` is as in Record."""
-    blobs: dict[str, Blob] = {}
+def _packed(part: pd.DataFrame | np.ndarray, _: Progress) -> tuple[str, Blob]:
+    if isinstance(part, np.ndarray):
+        blob = _npy(part)
+    else:
+        blob = _parquet(part) if len(part) else _no_rows(tuple(zip(part.columns.tolist(), part.dtypes, strict=True)))
+    return digest_of(*blob), blob
 
-    def keep(*pieces: bytes | memoryview) -> str:
-        blobs[digest := digest_of(*pieces)] = pieces
-        return digest
 
-    def to_blob(part: object) -> object:
+def _as_builtins(value: object, for_bulk: Callable[[pd.DataFrame | np.ndarray], object]) -> object:
+    def other(part: object) -> object:
         if isinstance(part, np.generic):
             return part.item()
-        if isinstance(part, pd.DataFrame):
-            return keep(*_parquet(part))
-        if isinstance(part, np.ndarray):
-            return keep(*_npy(part))
+        if isinstance(part, pd.DataFrame | np.ndarray):
+            return for_bulk(part)
         raise NotImplementedError(f"A project cannot hold a {type(part).__name__}")
 
-    return Record(json.dumps(msgspec.to_builtins(value, enc_hook=to_blob, str_keys=True)), made_from, blobs)
+    return msgspec.to_builtins(value, enc_hook=other, str_keys=True)
+
+
+def encode(value: object, made_from: dict[str, str]) -> Record:
+    """The value as the file holds it. `made_from` is as in Record."""
+    parts: list[pd.DataFrame | np.ndarray] = []
+    _as_builtins(value, parts.append)
+    # Ten cells cost about as much here as a row does in other work on tables.
+    packed = runner_for(part.size // 10 for part in parts)([partial(_packed, part) for part in parts], SILENT)
+    digests = (digest for digest, _ in packed)
+    return Record(json.dumps(_as_builtins(value, lambda _: next(digests))), made_from, dict(packed))
 
 
 def decode(record: Record, key: str, kind: type[T]) -> T:

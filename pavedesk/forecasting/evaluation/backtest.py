@@ -20,7 +20,7 @@ from pavedesk.forecasting.features.history import History, latest_before
 from pavedesk.forecasting.features.inputs import unused_inputs
 from pavedesk.forecasting.features.precision import step_of
 from pavedesk.forecasting.features.scale import from_working, to_working
-from pavedesk.forecasting.members import fit_members, members_of, runner_for
+from pavedesk.forecasting.members import fit_members, members_of, runner_of
 from pavedesk.forecasting.protocol import CURVE, Past
 from pavedesk.forecasting.registry import model_named
 from pavedesk.forecasting.results import Recipe
@@ -163,7 +163,7 @@ def backtest(
     history, trees = sample.histories.sharing(name), TreeCache(earlier or {})
     cutoffs = cutoffs_of(history) if cutoffs is None else cutoffs
     parts = [partial(run_trial, sample, name, recipe, (), cutoff, trees) for cutoff in cutoffs]
-    trials = runner_for([recipe])(parts, Part(progress, 0, 0.95))
+    trials = runner_of([recipe])(parts, Part(progress, 0, 0.95))
     if trials and not any(trial.curves for trial in trials):
         raise trials[-1].refused[recipe.model]
     columns = ["section", "cutoff", "year", "horizon", "last", "measured", *QUANTILES]
