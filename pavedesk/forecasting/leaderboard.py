@@ -31,7 +31,7 @@ CASES = Schema(
     **dict.fromkeys((*_CASE, "horizon", "group"), INTEGER),
     **dict.fromkeys(("measured", "p10", "p50", "p90", "random"), NUMBER),
 )
-# A row per model, the best first and those with no score last. docs/comparing-models.md describes the columns.
+# A row per model, the best first and those with no score last. docs/models.md describes the columns.
 STANDINGS = Schema(
     **dict.fromkeys(("model", "standing", "against_simple", "reason"), TEXT),
     **dict.fromkeys(("rank", "n", "random_n"), INTEGER),
