@@ -111,3 +111,8 @@ def typed_value(column: str, value: Value, network: Network) -> Value:
             f"It runs from {role.valid[0]:g} to {role.valid[1]:,.0f} {stored}".strip() + ".",
         )
     return round(number, 6)
+
+
+def attribute_label(column: str) -> str:
+    """What people call a column of the sections. A file's own column keeps its name."""
+    return ROLE_OF[column].label if column in SECTIONS and column in ROLE_OF else column

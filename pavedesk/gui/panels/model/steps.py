@@ -16,6 +16,7 @@ from pavedesk.gui.widgets.layout import boxed, column, row, split
 from pavedesk.gui.widgets.settings import SettingsForm
 from pavedesk.gui.widgets.text import label
 from pavedesk.gui.widgets.tick_list import TickList
+from pavedesk.workspace.field.attributes import attribute_label
 
 _RECOMMENDED = (
     "The recommended model suits most networks. It starts from an engineering curve, and learns from your own roads as "
@@ -91,7 +92,7 @@ class ModelSteps:
     def _list_inputs(self) -> None:
         names = self.indicators() or self._offered
         inputs = {name: text for indicator in names for name, text in self._offered[indicator].items()}
-        own = {name: text for name, text in inputs.items() if is_attribute(name)}
+        own = {name: attribute_label(text) for name, text in inputs.items() if is_attribute(name)}
         self.inputs.offer({name: shown_locale().spelled(text) for name, text in inputs.items() if name not in own})
         self.attributes.offer(own, own.keys() - self.attributes.values(ticked=True))
         self._others.setVisible(bool(own))
