@@ -1,5 +1,7 @@
 """A file that is locked or out of reach holds up a worker, and never the window."""
 
+import errno
+import os
 import sqlite3
 import threading
 from contextlib import closing, contextmanager
@@ -8,6 +10,7 @@ import pytest
 from PySide6.QtCore import QSettings
 
 from pavedesk.gui.widgets.dialogs import last_folder
+from pavedesk.runtime.errors import Refusal
 from pavedesk.workspace.state.project import Workspace
 from pavedesk.workspace.state.slots import LIMITS
 from tests.gui.test_jobs import add_rule
@@ -70,13 +73,44 @@ def test_closing_ends_a_wait_to_read(window, monkeypatch):
         assert window.close()
 
 
-def test_a_remembered_folder_that_does_not_answer_is_passed_over(window, monkeypatch, tmp_path):
-    QSettings().setValue("folder", str(gone := tmp_path / "share"))
-    back = threading.Event()
+@contextmanager
+def lost_drive(folder, monkeypatch):
+    """Whoever asks about anything in it waits until the block has ended, and is then told that the host is down."""
+    given_up, asked, stat = threading.Event(), [], os.stat
+
+    def hanging(path, **options):
+        if not str(path).startswith(str(folder)):
+            return stat(path, **options)
+        assert threading.current_thread() is not threading.main_thread()
+        asked.append(path)
+        given_up.wait()
+        raise OSError(errno.EHOSTDOWN, "Host is down")
+
+    monkeypatch.setattr(os, "stat", hanging)
+    try:
+        yield asked
+    finally:
+        given_up.set()
+
+
+def test_a_remembered_folder_that_does_not_answer_is_passed_over_and_asked_once(window, monkeypatch, tmp_path):
+    (gone := tmp_path / "share").mkdir()
+    QSettings().setValue("folder", str(gone))
+    assert last_folder() == gone
     monkeypatch.setattr("pavedesk.gui.widgets.dialogs._SECONDS_FOR_A_FOLDER", 0.01)
-    monkeypatch.setattr("pathlib.Path.is_dir", lambda folder: folder != gone or back.wait())
-    assert last_folder() != gone
-    back.set()
+    with lost_drive(gone, monkeypatch) as asked:
+        assert gone not in (last_folder(), last_folder())
+        assert len(asked) <= 1
+
+
+def test_a_recent_project_on_a_lost_drive_holds_up_no_start_and_is_refused(open_window, settle, monkeypatch, tmp_path):
+    QSettings().setValue("recent", str(path := tmp_path / "share" / "roads.pavedesk"))
+    with lost_drive(path.parent, monkeypatch):
+        window = open_window()
+        window.menus.recent.aboutToShow.emit()
+        window.menus.recent.actions()[0].trigger()
+    settle(window)
+    assert [type(error) for error in window.errors] == [Refusal]
 
 
 def test_a_new_project_replaces_a_file_but_not_the_open_one(window, settle, save_as, tmp_path):

@@ -34,8 +34,13 @@ _KINDS = {
 }
 
 
+_asking: dict[Path, threading.Thread] = {}
+
+
 def answers(folder: Path) -> bool:
     """Whether the folder is there. On a drive that is gone the system may take minutes to say, which counts as no."""
+    if folder in _asking and _asking[folder].is_alive():
+        return False
     found = threading.Event()
 
     def ask() -> None:
@@ -43,7 +48,7 @@ def answers(folder: Path) -> bool:
             found.set()
 
     # Not a job, since the window would have to wait for that thread when it closes.
-    asking = threading.Thread(target=ask, daemon=True)
+    _asking[folder] = asking = threading.Thread(target=ask, daemon=True)
     asking.start()
     asking.join(_SECONDS_FOR_A_FOLDER)
     return found.is_set()
