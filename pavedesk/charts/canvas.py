@@ -5,10 +5,11 @@ from typing import Any
 
 import pyqtgraph as pg
 from PySide6.QtCore import QBuffer, QRect, QRectF
-from PySide6.QtGui import QColor, QImage, QImageWriter, QPainter, QPen
+from PySide6.QtGui import QColor, QImage, QImageWriter, QPainter, QPen, QShowEvent
 from PySide6.QtSvg import QSvgGenerator
 
 from pavedesk.charts.drawing import LIGHT, Colours, Drawing
+from pavedesk.charts.plot import Plot
 from pavedesk.runtime.files import replacing
 
 
@@ -16,10 +17,17 @@ class Canvas(pg.GraphicsView):
     def __init__(self) -> None:
         super().__init__()
         self.setAntialiasing(True)
-        self.plot: Any = None  # None while nothing is drawn
+        self._plot: Plot | None = None
+        self._is_drawn = True
         self.pen_scale = 1.0  # by how much the pens are now wider than the drawing asked
         self._drawing: Drawing | None = None
         self.colours = LIGHT
+
+    @property
+    def plot(self) -> Any:
+        """None while there is no drawing."""
+        self._draw_now()
+        return self._plot
 
     def set_colours(self, colours: Colours) -> None:
         self.colours = colours
@@ -35,13 +43,27 @@ class Canvas(pg.GraphicsView):
         return text
 
     def redraw(self) -> None:
+        """A hidden chart waits until it is shown, or its plot is asked for."""
+        self._is_drawn = False
+        if self.isVisible():
+            self._draw_now()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._draw_now()
+
+    def _draw_now(self) -> None:
+        if self._is_drawn:
+            return
+        self._is_drawn = True
         self.setBackground(self.colours.paper)
-        self.plot, self.pen_scale = self._new_plot() if self._drawing else None, 1.0
-        self.setCentralItem(self.plot)
-        if self._drawing:
-            self._drawing(self.plot, self.colours)
-            self.plot.layout.activate()
+        self._plot, self.pen_scale = Plot(self.colours.muted, self.colours.ink) if self._drawing else None, 1.0
+        self.setCentralItem(self._plot)
+        if self._drawing and self._plot:
+            self._drawing(self._plot, self.colours)
+            self._plot.layout.activate()
             self.scale_pens(self.devicePixelRatioF())
+            self.scene().prepareForPaint()  # left to the first painting, it would call for a second
 
     def scale_pens(self, scale: float) -> None:
         """The width of pyqtgraph's pens is in the device's own pixels, which may be half of a font's."""
@@ -89,21 +111,6 @@ class Canvas(pg.GraphicsView):
         for item in self.scene().items():
             if isinstance(item, pg.ScatterPlotItem):
                 item.setExportMode(exporting, {"antialias": True})
-
-    def _new_plot(self) -> Any:
-        plot = pg.PlotItem(enableMenu=False)
-        plot.hideButtons()
-        plot.setMouseEnabled(x=False, y=False)
-        plot.layout.setContentsMargins(6, 6, 14, 4)
-        for side in ("left", "bottom"):
-            axis = plot.getAxis(side)
-            axis.setPen(self.colours.muted)
-            axis.setTextPen(self.colours.ink)
-            axis.enableAutoSIPrefix(False)
-            # An axis that shrinks to its labels does so after it is painted, and has the chart painted again.
-            axis.setStyle(maxTickLevel=1, autoReduceTextSpace=side == "bottom")
-        plot.showGrid(y=True, alpha=0.15)
-        return plot
 
 
 def _widen(item: Any, factor: float) -> None:

@@ -11,6 +11,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QBrush, QColor
 
+from pavedesk.charts.plot import Legend
 from pavedesk.domain.class_styles import CLASS_STYLES
 
 _YEAR_PIXELS = 46
@@ -37,7 +38,7 @@ class Colours:
 LIGHT = Colours(paper="#ffffff", ink="#22262b", muted="#6f7781", accent="#0072b2")
 DARK = Colours(paper="#1c1f24", ink="#e3e6ea", muted="#939ba6", accent="#56b4e9")
 
-Drawing = Callable[[Any, Colours], object]  # its first argument is a pyqtgraph PlotItem
+Drawing = Callable[[Any, Colours], object]  # its first argument is a `charts.plot.Plot`
 
 
 def tint(colour: str | QColor, opacity: float) -> QColor:
@@ -60,34 +61,25 @@ def swatch(colour: str | QColor) -> Any:
 
 
 def caption(plot: Any, colours: Colours, *, title: str = "", x: str = "", y: str = "") -> None:
-    """pyqtgraph reads titles, axis labels and legend names as HTML. These are shown as they are."""
+    """pyqtgraph reads axis labels as HTML. These are shown as they are."""
     if title:
-        plot.setTitle(html.escape(title), color=colours.ink, size="10pt", bold=True)
-        # The text overflows this width evenly. Left to itself, a long title would widen the plot past its widget.
-        plot.titleLabel.setMaximumWidth(1)
-        plot.layout.setAlignment(plot.titleLabel, Qt.AlignmentFlag.AlignHCenter)
+        plot.setTitle(title)
     for side, text in (("bottom", x), ("left", y)):
         if text:
-            plot.setLabel(side, html.escape(plot.getViewWidget().spelled(text)), color=colours.ink)
+            plot.getAxis(side).setLabel(html.escape(plot.getViewWidget().spelled(text)), color=colours.ink)
 
 
 def draw_message(plot: Any, colours: Colours, *, text: str) -> None:
     """In place of a chart that has nothing to show."""
-    plot.showAxes(False)
+    plot.hideAxes()
     plot.setRange(xRange=(-1, 1), yRange=(-1, 1))
     plot.addItem(pg.TextItem(textwrap.fill(text, 60), colours.muted, anchor=(0.5, 0.5)))
 
 
 def legend(plot: Any, colours: Colours, entries: dict[str, Any], columns: int = 0) -> None:
     """Name the plotted items, under the plot, where the legend hides nothing."""
-    box = pg.LegendItem(labelTextColor=colours.ink, colCount=columns or max(len(entries), 1), horSpacing=4)
-    for name, item in entries.items():
-        box.addItem(item, html.escape(plot.getViewWidget().spelled(name)))
-    box.layout.setContentsMargins(0, 0, 0, 0)
-    box.setMinimumWidth(1)
-    box.setMaximumSize(box.layout.preferredSize())
-    box.setAcceptedMouseButtons(Qt.MouseButton.NoButton)
-    plot.layout.addItem(box, 4, 1, Qt.AlignmentFlag.AlignHCenter)
+    spelled = {plot.getViewWidget().spelled(name): item for name, item in entries.items()}
+    plot.setLegend(Legend(spelled, columns or max(len(entries), 1), colours.ink))
 
 
 def year_axis(plot: Any, first: float, last: float, *, dated: bool = False) -> None:

@@ -114,7 +114,10 @@ def planned_stages(
     if row is None or response is None:
         return []
     last_year = min(last_year, forecast.years[-1])
-    own = works[(works["section"] == section) & works["year"].between(forecast.years[0], last_year)].sort_values("year")
+    rows, when = np.flatnonzero(works["section"].to_numpy() == section), works["year"].to_numpy()
+    if not len(rows := rows[(when[rows] >= forecast.years[0]) & (when[rows] <= last_year)]):
+        return []
+    own = works.take(rows[np.argsort(when[rows], kind="stable")])
     alone = replace(forecast, starts=forecast.starts.iloc[[row]], grid=forecast.grid[:, :, [row]])
     stages = []
     for done, (first, last) in enumerate(pairwise([*own["year"], last_year])):

@@ -21,4 +21,4 @@ def name_rows(plot: Any, names: Sequence[str]) -> None:
     axis.setWidth(max(map(metrics.horizontalAdvance, shown), default=0) + 16)
     plot.invertY()
     plot.setYRange(-0.6, max(len(names), 5) - 0.4, padding=0)
-    plot.showGrid(x=True, y=False, alpha=0.15)
+    plot.showGrid(x=True)

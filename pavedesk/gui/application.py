@@ -44,6 +44,7 @@ def start_window(project: Path | None, *, example: bool = False) -> MainWindow:
     # While a worker reads the project. Later, loading the chart library would stall a window that is on show.
     window.docks.prepare_first()
     window.show()
+    window.session.runner.finished.connect(window.docks.import_when_idle)
     return window
 
 

@@ -1,4 +1,4 @@
-"""The menus' entries that open a dialog of their own. Each module is imported when its entry is first chosen."""
+"""The menus' entries that open a dialog of their own. No module of theirs is imported until the window is up."""
 
 from collections.abc import Callable
 from importlib import import_module

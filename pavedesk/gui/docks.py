@@ -1,18 +1,35 @@
 """The pages: each an arrangement of panels in their docks, which is remembered."""
 
 from importlib import import_module
+from types import ModuleType
 from typing import Any
 
 from PySide6.QtCore import QByteArray, QSettings, Qt, QTimer, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QApplication, QDockWidget, QMainWindow, QScrollArea, QStackedWidget, QTabWidget, QWidget
 
+from pavedesk.gui.commands import EXPORTS, PRINTS, RECORDS
 from pavedesk.gui.panel import Panel
 from pavedesk.gui.panels import PAGES, PANELS
 from pavedesk.gui.session import Session
 from pavedesk.gui.widgets.layout import boxed, column
+from pavedesk.runtime.progress import Progress
+from pavedesk.workspace.state.snapshot import Snapshot
 
 _AREA = Qt.DockWidgetArea.TopDockWidgetArea
+
+
+def _module_of(panel: str) -> ModuleType:
+    return import_module(f"pavedesk.gui.panels.{panel}")
+
+
+def _import_panels(_snapshot: Snapshot, progress: Progress) -> None:
+    for number, name in enumerate(PANELS):
+        progress.report(number / len(PANELS))
+        _module_of(name)
+    for group in (*EXPORTS, *PRINTS, *RECORDS):
+        for command in group:
+            _ = command.function
 
 
 class Dock(QDockWidget):
@@ -26,21 +43,21 @@ class Dock(QDockWidget):
         self._panel: Panel[Any] | None = None
         self._no_title = QWidget(self)
         self.setTitleBarWidget(self._no_title)
+        # Or else two panels side by side would push the window off a small screen. It is there before the panel is,
+        # since Qt may give an empty dock no width, and then calls it out of sight.
+        self.setWidget(room := QScrollArea(widgetResizable=True))
+        room.setFrameShape(QScrollArea.Shape.NoFrame)
+        room.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._inside = column()
+        room.setWidget(boxed(self._inside))
         self.visibilityChanged.connect(self._set_in_sight)
 
     @property
     def panel(self) -> Panel[Any]:
         if self._panel is None:
             name = self.objectName()
-            self._panel = getattr(import_module(f"pavedesk.gui.panels.{name}"), PANELS[name].class_name)(self._session)
-            # Or else two panels side by side would push the window off a small screen.
-            room = QScrollArea(widgetResizable=True)
-            room.setFrameShape(QScrollArea.Shape.NoFrame)
-            room.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-            # From the outside in: Qt styles all of a widget's children anew each time that it gets a parent.
-            self.setWidget(room)
-            room.setWidget(boxed(inside := column()))
-            inside.addWidget(self._panel)
+            self._panel = getattr(_module_of(name), PANELS[name].class_name)(self._session)
+            self._inside.addWidget(self._panel)
         return self._panel
 
     def show_title(self, shown: bool) -> None:
@@ -124,7 +141,7 @@ class Docks(QStackedWidget):
         super().__init__()
         self.pages = {name: Page(name, session) for name in PAGES}
         self.docks = {name: self.pages[entry.page].docks[name] for name, entry in PANELS.items()}
-        self._is_arranging = False
+        self._session, self._is_arranging, self._has_imported = session, False, False
         for page in self.pages.values():
             self.addWidget(page)
         for dock in self.docks.values():
@@ -138,6 +155,12 @@ class Docks(QStackedWidget):
 
     def prepare_first(self) -> None:
         _ = next(iter(self.docks.values())).panel
+
+    def import_when_idle(self) -> None:
+        """Once, on a worker, so that no first look at a panel or a dialog waits for its modules."""
+        if self._session.runner.is_idle and not self._has_imported:
+            self._has_imported = True
+            self._session.compute("", _import_panels, lambda _: None)
 
     def show_page(self, name: str) -> None:
         """A page whose panels were all closed gets them back."""

@@ -78,6 +78,7 @@ class FilterBar(QFrame):
         layout.addWidget(self.clear_button)
         self.clear_button.clicked.connect(lambda: session.set_filter(Filter()))
         session.changed.connect(self._refresh)
+        session.filter_changed.connect(self._refresh)
         self._refresh()
 
     def _refresh(self) -> None:

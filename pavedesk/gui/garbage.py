@@ -12,7 +12,7 @@ _MANY_MODULES = 50
 
 @contextmanager
 def no_collection() -> Iterator[None]:
-    """For a call in which Qt walks a list of all widgets. Every discarded plot holds some that a collection deletes."""
+    """For a call in which Qt walks a list of all widgets. A collection may delete some of them meanwhile."""
     was_enabled = gc.isenabled()
     gc.disable()
     try:

@@ -144,6 +144,10 @@ class JobRunner(QObject):
     def is_idle(self) -> bool:
         return not self._running
 
+    @property
+    def running(self) -> frozenset[Job]:
+        return frozenset(self._running)
+
     def start(self, job: Job) -> Job:
         self._collector.take_over()
         self._running.add(job)

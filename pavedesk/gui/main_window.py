@@ -17,6 +17,7 @@ from pavedesk.gui.search_box import SearchBox
 from pavedesk.gui.session import Session
 from pavedesk.gui.spelling import Speller
 from pavedesk.gui.status_bar import StatusBar
+from pavedesk.gui.theme import style_sheet
 from pavedesk.gui.trouble import show_error
 from pavedesk.gui.welcome import Welcome
 from pavedesk.gui.widgets.dialogs import last_folder, remember_folder
@@ -35,6 +36,7 @@ from pavedesk.workspace.state.snapshot import Snapshot
 class MainWindow(QMainWindow):
     def __init__(self, workspace: Workspace | None = None) -> None:
         super().__init__()
+        self.setStyleSheet(style_sheet())
         self.session = session = Session(workspace or unnamed_project(), self)
         self._is_closing, self._shown_workspace = False, session.workspace
         speller = Speller(session, self)

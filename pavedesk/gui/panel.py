@@ -31,13 +31,14 @@ class Panel(QWidget, Generic[V]):
     """A subclass lays its widgets out on `self.body`, and writes `loader` and `display`."""
 
     needs_forecast = False  # if so, it offers to make a missing forecast, and marks one that is out of date
+    loads_filtered = True  # False if the loader's result is the same under every filter, which `show_filter` follows
 
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session = session
         self.view: V | None = None  # what is on display; None while a newer one is being prepared
         self.body = QWidget()
-        self._in_sight = self._wants_focus = False
+        self._in_sight = self._wants_focus = self._filter_is_new = False
         self._job: Job | None = None
         self._follow_up: Job | None = None
 
@@ -58,7 +59,8 @@ class Panel(QWidget, Generic[V]):
         self._say("Loading…")
 
         session.changed.connect(self.reload)
-        session.selection_changed.connect(self._follow_selection)
+        session.filter_changed.connect(self._filter_changed)
+        session.tables_followed.connect(self._follow_selection)
 
     def loader(self) -> Loader[V]:
         """A function that prepares the view on a worker. It must touch no widget: read them here, beforehand.
@@ -69,6 +71,10 @@ class Panel(QWidget, Generic[V]):
 
     def display(self, view: V) -> None:
         raise NotImplementedError
+
+    def show_filter(self, view: V) -> None:
+        """Called in place of a reload, unless the panel `loads_filtered`. Tables follow the filter by themselves."""
+        self.display(view)
 
     def show_selection(self, view: V) -> None:
         """Called after `display`, and whenever the shared selection changes."""
@@ -138,6 +144,7 @@ class Panel(QWidget, Generic[V]):
     def _loaded(self, view: V) -> None:
         self._job = None
         self._pages.setCurrentWidget(self.body)
+        self._filter_is_new = False
         self.display(view)
         self.view = view
         self._follow_selection()
@@ -159,6 +166,15 @@ class Panel(QWidget, Generic[V]):
         self._forecast_button.setVisible(offer_forecast)
         self._pages.setCurrentWidget(self._placeholder)
 
+    def _filter_changed(self) -> None:
+        if self.loads_filtered:
+            self.reload()
+        else:
+            self._filter_is_new = True
+
     def _follow_selection(self) -> None:
         if self._in_sight and self.view is not None:
+            if self._filter_is_new:
+                self._filter_is_new = False
+                self.show_filter(self.view)
             self.show_selection(self.view)

@@ -53,9 +53,10 @@ class _Edit:
 
 
 class Session(QObject):
-    changed = Signal()  # there is a new snapshot, perhaps of another project
-    filter_changed = Signal()  # `changed` follows it
+    changed = Signal()  # there is a new snapshot, perhaps of another project, with which the filter may have changed
+    filter_changed = Signal()
     selection_changed = Signal()
+    tables_followed = Signal()  # after either of those two, by which time every table has followed it
     listed_changed = Signal()
     busy_changed = Signal()
     failed = Signal(Exception)  # the window shows it
@@ -101,11 +102,16 @@ class Session(QObject):
     def is_changing(self) -> bool:
         return bool(self._changing or self._saving)
 
+    def is_selected(self, sections: np.ndarray) -> np.ndarray:
+        # Comparing with each of a few is quicker than the table that numpy would make.
+        return np.isin(sections, self.selection, kind="sort" if len(self.selection) < 10 else None)
+
     def select(self, sections: np.ndarray | list[int]) -> bool:
         """False if they were selected already."""
         if is_new := not np.array_equal(sections, self.selection):
             self.selection = np.asarray(sections, dtype="int64")
             self.selection_changed.emit()
+            self.tables_followed.emit()
         return is_new
 
     def open_road(self, section: int) -> None:
@@ -133,7 +139,7 @@ class Session(QObject):
         if wanted != self.filter:
             self.filter, self.listed = wanted, None
             self.filter_changed.emit()
-            self.changed.emit()
+            self.tables_followed.emit()
 
     def choose_files(self) -> None:
         self.files_wanted.emit()

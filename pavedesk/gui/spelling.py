@@ -1,10 +1,10 @@
 """The window in the open project's spelling and order of dates."""
 
 import re
-from collections.abc import Callable, Iterator
-from functools import partial
+from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache, partial
 
-from PySide6.QtCore import QObject, QTimer
+from PySide6.QtCore import QObject, Qt, QTimer
 from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QGroupBox, QLabel, QLineEdit, QTabBar, QWidget
 
 from pavedesk.domain.locale import Locale
@@ -27,6 +27,7 @@ def show_locale(locale: Locale) -> None:
         application.setProperty("locale", locale)
 
 
+@lru_cache(maxsize=4096)
 def respelled(text: str, locale: Locale) -> str:
     """A caption keeps its shortcut, even where the & stands inside a word."""
     if not (mark := _SHORTCUT.search(text)):
@@ -49,7 +50,7 @@ class Speller(QObject):
         application = QApplication.instance()
         assert isinstance(application, QApplication)
         session.changed.connect(self._follow_project)
-        for signal in (session.selection_changed, session.busy_changed, application.focusObjectChanged):
+        for signal in (session.tables_followed, session.busy_changed, application.focusObjectChanged):
             signal.connect(self.schedule)
         self._follow_project()
 
@@ -65,16 +66,27 @@ class Speller(QObject):
         if locale.spelling == "uk" and not self._has_respelled:
             return
         self._has_respelled = True
-        for widget in filter(QWidget.isVisible, QApplication.allWidgets()):
+        for widget in _in_sight(QApplication.topLevelWidgets()):
             if isinstance(widget, QTabBar) and not widget.property("spelling/followed"):
                 widget.setProperty("spelling/followed", True)
                 widget.currentChanged.connect(self.schedule)
             for owner, name, text, put in _texts(widget):
+                if locale.spelling != "uk" and respelled(text, locale) == text:
+                    continue
                 written, spelled = owner.property(f"spelling/{name}") or (text, text)
                 written = written if text == spelled else text
                 if (spelled := respelled(written, locale)) != text:
                     owner.setProperty(f"spelling/{name}", (written, spelled))
                     put(spelled)
+
+
+def _in_sight(widgets: Iterable[QWidget]) -> Iterator[QWidget]:
+    """These and all within them. Qt calls a dock visible that it has put off the screen, behind another's tab."""
+    for widget in widgets:
+        if widget.isVisible() and (widget.isWindow() or widget.geometry().right() >= 0):
+            yield widget
+            inside = widget.findChildren(QWidget, options=Qt.FindChildOption.FindDirectChildrenOnly)
+            yield from _in_sight(each for each in inside if not each.isWindow())
 
 
 def _texts(widget: QWidget) -> Iterator[_Text]:

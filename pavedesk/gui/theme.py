@@ -1,10 +1,8 @@
 """Light and dark, following the system unless the user chose one."""
 
-from typing import cast
-
 from PySide6.QtCore import QSettings, Qt
 from PySide6.QtGui import QColor, QPalette
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QMainWindow
 
 from pavedesk.gui.garbage import no_collection
 
@@ -101,15 +99,26 @@ def choose_theme(name: str) -> None:
     apply_theme()
 
 
+def _is_dark() -> bool:
+    system_is_dark = QApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
+    return {"light": False, "dark": True}.get(chosen_theme(), system_is_dark)
+
+
+def style_sheet() -> str:
+    """For a main window. Were it the application's, Qt would style a panel's widgets for each parent that they get."""
+    dark = _is_dark()
+    return _STYLE % {name: shades[dark] for name, shades in _SHADES.items()} + _DARK_STYLE * dark
+
+
 @no_collection()
 def apply_theme() -> None:
-    system_is_dark = QApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
-    dark = {"light": False, "dark": True}.get(chosen_theme(), system_is_dark)
+    dark = _is_dark()
     palette = QPalette(QColor("#2f343b" if dark else "#f7f8fa"), QColor("#353a43" if dark else "#eef0f3"))
     for role, colours in _COLOURS.items():
         palette.setColor(role, QColor(colours[dark]))
     for role in (_Role.Text, _Role.WindowText, _Role.ButtonText):
         palette.setColor(QPalette.ColorGroup.Disabled, role, QColor(_SHADES["disabled"][dark]))
     QApplication.setPalette(palette)
-    style = _STYLE % {name: shades[dark] for name, shades in _SHADES.items()} + _DARK_STYLE * dark
-    cast(QApplication, QApplication.instance()).setStyleSheet(style)
+    for window in QApplication.topLevelWidgets():
+        if isinstance(window, QMainWindow):
+            window.setStyleSheet(style_sheet())

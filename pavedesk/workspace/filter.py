@@ -47,7 +47,8 @@ def shown(snapshot: Snapshot) -> np.ndarray:
 
 def is_shown(snapshot: Snapshot, sections: np.ndarray) -> np.ndarray:
     """Whether the filter shows each of these sections. It shows what is about no one section (-1)."""
-    return np.append(shown(snapshot), True).take(sections)
+    # A table that is out of sight may still be of a network with more sections.
+    return np.append(shown(snapshot), True).take(sections, mode="wrap")
 
 
 def shown_rows(snapshot: Snapshot, table: AnyTable) -> AnyTable:

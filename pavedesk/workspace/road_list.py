@@ -21,6 +21,7 @@ from pavedesk.runtime.progress import SILENT, Progress
 from pavedesk.workspace.filter import MAIN_COLUMNS, RoadSet, about_filter, labelled_sheet, shown_rows
 from pavedesk.workspace.forecasts.models import forecasts, out_of_date
 from pavedesk.workspace.programme.plans import PROGRAMME, planned_works, programme_is_stale
+from pavedesk.workspace.road_map import names_of
 from pavedesk.workspace.state.provenance import about
 from pavedesk.workspace.state.section_filter import column_label
 from pavedesk.workspace.state.slots import LIMITS, NETWORK, PREFERENCES, SETTINGS, model_slot
@@ -34,13 +35,14 @@ _CLASSES = pd.Index(CLASS_NAMES.tolist(), dtype="str")
 @dataclass(frozen=True, eq=False)
 class RoadList:
     sheet: Sheet  # a row for each section, in the network's order
-    in_use: np.ndarray  # the sections that are not retired, by name and chainage
+    in_use: Sheet  # those that are not retired, by name and chainage
     caution: str  # why its forecast or its planned works are out of date
 
     def of(self, roads: RoadSet | None) -> Sheet:
         """These roads, or else all that are in use."""
-        table = self.sheet.table.take(self.in_use if roads is None else roads.sections)
-        return replace(self.sheet, table=table, notes=[roads.title, *self.sheet.notes] if roads else self.sheet.notes)
+        if roads is None:
+            return self.in_use
+        return replace(self.sheet, table=self.sheet.table.take(roads.sections), notes=[roads.title, *self.sheet.notes])
 
 
 def horizon(snapshot: Snapshot) -> int:
@@ -64,7 +66,7 @@ def list_roads(snapshot: Snapshot, progress: Progress = SILENT) -> RoadList:
     table = sections[[*PLACE, *STREETS, *MAIN_COLUMNS, "length_m"]].assign(section=np.arange(len(sections)))
     # The name and the ends come first, since the list is narrow beside the map.
     places = place_columns(sections, units)
-    names = sections["street"].where(sections["street"] != "", sections["route"])
+    names = names_of(snapshot)
     naming = [*STREETS] if (sections["street"] != "").any() else PLACE[1:]
     if sections.duplicated(naming, keep=False).mean() > 0.5 or (names == "").all():
         naming = ["section_id", *naming]  # nothing else tells the rows apart
@@ -82,7 +84,8 @@ def list_roads(snapshot: Snapshot, progress: Progress = SILENT) -> RoadList:
     names = names.where(names != "", sections["section_id"])
     order = np.lexsort((sections["from_m"], *(natural_ranks(each) for each in (sections["direction"], names))))
     sheet = Sheet("Roads", table, filled(table, columns), f"{snapshot.name}: roads", [_NOTE] * ("ahead" in table))
-    return RoadList(sheet, order[sections["retired_on"].isna().to_numpy()[order]], staleness(snapshot))
+    in_use = table.take(order[sections["retired_on"].isna().to_numpy()[order]])
+    return RoadList(sheet, replace(sheet, table=in_use), staleness(snapshot))
 
 
 def export_roads(snapshot: Snapshot, path: Path, progress: Progress = SILENT, roads: RoadSet | None = None) -> int:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
 from pavedesk.condition.alerts import Outlook, find_alerts
 from pavedesk.condition.classes import (
@@ -15,8 +16,10 @@ from pavedesk.condition.classes import (
     likely_classes,
     surveyed_chances,
 )
+from pavedesk.domain.geometry import MapGeometry, map_geometry
 from pavedesk.domain.treatments import PAVING_CLASSES
 from pavedesk.runtime.errors import Action, Refusal, Remedy
+from pavedesk.workspace.cache import cached_by
 from pavedesk.workspace.filter import shown
 from pavedesk.workspace.forecasts.alerts import OUTLOOK
 from pavedesk.workspace.forecasts.models import forecasts
@@ -40,6 +43,18 @@ class Colouring:
     category: np.ndarray  # per section, a position in `names`
 
 
+@cached_by()
+def geometry_of(snapshot: Snapshot) -> MapGeometry:
+    return map_geometry(snapshot.get(NETWORK))
+
+
+@cached_by()
+def names_of(snapshot: Snapshot) -> pd.Series:
+    """Each section's street, or else its route."""
+    sections = snapshot.get(NETWORK).sections
+    return sections["street"].where(sections["street"] != "", sections["route"])
+
+
 def colouring(snapshot: Snapshot, theme: str, indicator: str, year: int) -> Colouring:
     """An empty `indicator` stands for all together. What the filter hides is in a first category of its own."""
     found = _unfiltered(snapshot, theme, indicator, year)
@@ -49,9 +64,10 @@ def colouring(snapshot: Snapshot, theme: str, indicator: str, year: int) -> Colo
     return Colouring(title, ("Filtered out", *found.names), np.where(shown(snapshot), found.category + 1, 0))
 
 
+@cached_by("")
 def _unfiltered(snapshot: Snapshot, theme: str, indicator: str, year: int) -> Colouring:
     network, limits = snapshot.get(NETWORK), snapshot.get(LIMITS)
-    category = np.zeros(len(network.sections), dtype="int64")
+    category = np.zeros(len(network.sections), dtype="int8")
     if theme == "surveyed":
         readings = {name: last for name, last in last_readings(network).items() if indicator in ("", name)}
         what = network.indicators[next(iter(readings))].label if len(readings) == 1 else "All indicators"
@@ -86,4 +102,5 @@ def _unfiltered(snapshot: Snapshot, theme: str, indicator: str, year: int) -> Co
 
 
 def _by_class(title: str, classes: np.ndarray) -> Colouring:
-    return Colouring(title, ("Not rated", "Good", "Fair", "Poor"), np.argsort([UNRATED, GOOD, FAIR, POOR])[classes])
+    category = np.argsort([UNRATED, GOOD, FAIR, POOR]).astype("int8")[classes]
+    return Colouring(title, ("Not rated", "Good", "Fair", "Poor"), category)

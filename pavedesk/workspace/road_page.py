@@ -5,16 +5,15 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from pavedesk.condition.classes import CLASS_NAMES, classes_of, last_readings, surveyed_chances
+from pavedesk.condition.classes import CLASS_NAMES, LastReadings, classes_of, last_readings, surveyed_chances
 from pavedesk.domain.forecast import P10, P50, P90
 from pavedesk.domain.network import Network
 from pavedesk.domain.streets import section_name
 from pavedesk.domain.units import distance_unit, shown_unit
 from pavedesk.programme.inputs.targets import main_indicator
-from pavedesk.referencing.place import Place
 from pavedesk.reports.columns import Column, filled
 from pavedesk.reports.workbook import Sheet
-from pavedesk.workspace.field.notes import Note, notes_at
+from pavedesk.workspace.field.notes import Note, notes_by_section
 from pavedesk.workspace.field.readings import history_sheet
 from pavedesk.workspace.forecasts.models import forecasts, out_of_date
 from pavedesk.workspace.programme.road import RoadPlan, road_plan
@@ -49,13 +48,13 @@ def road_page(snapshot: Snapshot, section: int) -> RoadPage:
     own = whole.subset(np.array([section]))
     readings = last_readings(own)
     condition = CLASS_NAMES[classes_of(*surveyed_chances(own, readings, snapshot.get(LIMITS)))[0]] if readings else ""
-    notes = notes_at(snapshot, Place((own.sections["section_id"].iat[0],))).values()
+    notes = [note for _, note in sorted(notes_by_section(snapshot).get(section, {}).items())]
     return RoadPage(
         section,
         section_name(whole.sections, section),
         _facts(snapshot, own.sections.iloc[0]),
         str(condition),
-        _found(snapshot, own, str(condition)),
+        _found(snapshot, own, readings, str(condition)),
         _expected(snapshot, section),
         road_plan(snapshot, section),
         history_sheet(snapshot, np.array([section])),
@@ -83,12 +82,12 @@ def _facts(snapshot: Snapshot, row: pd.Series) -> str:
     return "  ·  ".join(facts)
 
 
-def _found(snapshot: Snapshot, own: Network, condition: str) -> str:
+def _found(snapshot: Snapshot, own: Network, readings: dict[str, LastReadings], condition: str) -> str:
     if own.readings.empty:
         return "It has not been surveyed."
     preferences, day = snapshot.get(PREFERENCES), own.readings["date"].max()
     values = []
-    for name, last in last_readings(own).items():
+    for name, last in readings.items():
         indicator, then = own.indicators[name], last["date"].iat[0].year
         values.append(f"{indicator.label} {indicator.text(last['value'].iat[0], preferences.units)}")
         values[-1] += f" in {then}" * (then != day.year)

@@ -23,6 +23,7 @@ from PySide6.QtWidgets import (
 )
 
 from pavedesk.domain.network import Network
+from pavedesk.domain.streets import section_name
 from pavedesk.forecasting.results import Recipe
 from pavedesk.gui import commands
 from pavedesk.gui.manual import anchor_of
@@ -95,11 +96,12 @@ def test_the_filter_is_in_sight_and_holds_on_every_page_without_touching_the_pro
     assert window.filter_bar.count.text() == "Filter: 2 of 5 sections"
     assert link(window, "50.0, PCI")
     for name in ("roads", "forecast"):
-        assert panel_of(window, name).table.model.table.section_id.tolist() == ["B-1", "B-2"]
+        model = panel_of(window, name).table.model
+        assert model.table.section_id.take(model.rows).tolist() == ["B-1", "B-2"]
     assert " of 2 sections" in panel_of(window, "alerts").headline.text()
     window.filter_bar.clear_button.click()
     assert window.filter_bar.isHidden()
-    assert len(panel_of(window, "roads").table.model.table) == 5
+    assert len(panel_of(window, "roads").table.model.rows) == 5
     assert window.session.workspace.path.read_bytes() == saved
 
 
@@ -242,3 +244,19 @@ def test_help_opens_at_the_heading_of_the_panel_in_use(opened, panel_of):
     panel_of(window, "map")
     window.docks.focus("map")
     assert window.menus.show_manual().browser.source().fileName() == "map.md"
+
+
+def test_a_panel_follows_a_selection_or_filter_only_after_its_table_has(opened, panel_of):
+    window = opened()
+    alerts = panel_of(window, "alerts")
+    for alert in alerts.view.sheet.table[::-1].itertuples():
+        window.session.select([alert.section])
+        assert alerts.reason.text() == alert.reason
+    assert len(alerts.view.sheet.table) > 1
+
+    window.session.select([])
+    forecast = panel_of(window, "forecast")
+    view = forecast.view
+    window.session.set_filter(Filter({"section_id": ("B-2",)}))
+    assert forecast.view is view
+    assert forecast.section_chart.plot.title.startswith(section_name(TOWN.sections, 1))

@@ -28,9 +28,12 @@ def test_from_a_budget_to_works_that_are_done(window, panel_of, settle, save_as,
     assert not panel.tabs.isTabVisible(contracts := panel.tabs.indexOf(panel.contracts))
     panel.more.click()
     assert panel.tabs.isTabVisible(contracts)
-    assert "today's mean" in panel.budgets.holding.text()
+    assert "today's mean" in panel.budgets.page.holding.text()
 
-    for tab, charts in ((panel.by_year, panel.by_year.charts.values()), (panel.budgets, [panel.budgets.chart])):
+    for tab, charts in (
+        (panel.by_year, panel.by_year.page.charts.values()),
+        (panel.budgets, [panel.budgets.page.chart]),
+    ):
         panel.tabs.setCurrentWidget(tab)
         tab.grab()
         assert all(chart.plot.items for chart in charts)
@@ -47,7 +50,9 @@ def test_from_a_budget_to_works_that_are_done(window, panel_of, settle, save_as,
     assert "Why now" in panel.projects.reason.text()
 
     monkeypatch.setattr(QInputDialog, "getText", lambda *_, **__: ("Board", True))
-    panel.approved.approve.click()
+    panel.tabs.setCurrentWidget(panel.approved)
+    panel.approved.page.approve.click()
+    panel.tabs.setCurrentWidget(panel.projects)
     settle(window)
     panel.projects.buttons["exclude"].click()
     dialog = panel.findChild(ChoiceDialog)
@@ -61,16 +66,18 @@ def test_from_a_budget_to_works_that_are_done(window, panel_of, settle, save_as,
     settle(window)
     session.select([12])
     assert panel.projects.reason.text() == "Excluded. Note: <b>bypass."
-    assert panel.approved.table.model.table["change"].tolist() == ["Unchanged", "Dropped"]
+    panel.tabs.setCurrentWidget(panel.approved)
+    settle(window)
+    assert panel.approved.page.table.model.table["change"].tolist() == ["Unchanged", "Dropped"]
     save_as(tmp_path / "plan.csv")
     panel.export_button.click()
     settle(window)
     assert pd.read_csv(tmp_path / "plan.csv")["from_m"].min() == 2000
 
-    panel.approved.table.view.selectRow(0)
-    panel.approved.done.click()
+    panel.approved.page.table.view.selectRow(0)
+    panel.approved.page.done.click()
     settle(window)
-    assert panel.approved.table.model.table["change"].tolist() == ["Done", "Dropped"]
+    assert panel.approved.page.table.model.table["change"].tolist() == ["Done", "Dropped"]
     assert not window.errors
 
 
@@ -138,13 +145,12 @@ def test_planned_works_are_committed_from_their_tab(workspace, open_window, pane
 
 def test_the_budget_meeting_answers_and_forgets_what_is_out_of_date(window, panel_of, settle, qtbot):
     panel = panel_of(window, "programme")
-    meeting = panel.meeting
     panel.budget.setText("200k")
     panel.years.setValue(3)
     panel.plan_button.click()
     settle(window)
-    panel.tabs.setCurrentWidget(meeting)
-    meeting.replay.button.click()
+    panel.tabs.setCurrentWidget(panel.meeting)
+    (meeting := panel.meeting.page).replay.button.click()
     settle(window)
     assert meeting.replay.text.text().startswith("No forecast could be made in 2019")
     for page in (meeting.needs, meeting.plans, meeting.waiting, meeting.curve):
@@ -153,7 +159,7 @@ def test_the_budget_meeting_answers_and_forgets_what_is_out_of_date(window, pane
         settle(window)
         page.grab()
         assert len(page.table.model.table), page.text.text()
-    assert meeting.needs.text.text() == panel.budgets.holding.text()
+    assert meeting.needs.text.text() == panel.budgets.page.holding.text()
     meeting.curve.slider.setValue(0)
     assert meeting.curve.text.text().startswith("With $0 a year")
     assert meeting.curve.notes.text().startswith("Read from the curve")

@@ -78,9 +78,9 @@ def test_four_workbooks_give_a_priority_list_in_miles_and_inches(
 
     window.session.set_filter(Filter({"route": ("SR9",)}))
     assert "SR10" not in set(panel_of(window, "programme").projects.table.model.table["route"])
-    assert "SR9" in panel_of(window, "forecast").section_chart.plot.titleLabel.text
+    assert "SR9" in panel_of(window, "forecast").section_chart.plot.title
     assert panel_of(window, "works").chart.road.currentText() == "SR9"
     window.session.set_filter(Filter({"route": ("SR10",)}))
-    assert "SR10" in panel_of(window, "forecast").section_chart.plot.titleLabel.text
+    assert "SR10" in panel_of(window, "forecast").section_chart.plot.title
     assert panel_of(window, "works").chart.road.currentText() == "SR10"
     assert not window.errors

@@ -105,8 +105,18 @@ def test_a_column_that_holds_nothing_is_hidden(qtbot):
 
 
 def test_columns_grow_for_longer_numbers_but_one_that_was_dragged_stays(table):
+    table.show()
     table.view.setColumnWidth(0, 41)
     narrow = table.view.columnWidth(1)
     table.set_table(ROWS.assign(metres=ROWS.metres * 1e6, name="a much longer name"), COLUMNS)
     assert table.view.columnWidth(0) == 41
     assert table.view.columnWidth(1) > narrow
+
+
+def test_a_treatments_name_is_never_cut(qtbot):
+    qtbot.addWidget(table := Table(widest=60))
+    table.show()
+    names = ["Crack seal"] * 500
+    names[251] = longest = "Concrete repair and grinding"
+    table.set_table(pd.DataFrame({"treatment": names, "year": 2030}))
+    assert table.view.columnWidth(0) > table.view.fontMetrics().horizontalAdvance(longest)

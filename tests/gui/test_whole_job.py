@@ -79,7 +79,7 @@ def test_dropped_files_and_one_button_give_the_list_in_excel(window, panel_of, q
 
     table = alerts.table.view
     qtbot.mouseClick(table.viewport(), LEFT, pos=table.visualRect(alerts.table.model.index(1, 1)).center())
-    assert alerts.chart.plot.titleLabel.text == f"Section {listed(alerts)[1]}"
+    assert alerts.chart.plot.title == f"Section {listed(alerts)[1]}"
 
     save_as(tmp_path / "list.xlsx")
     qtbot.mouseClick(alerts.export_button, LEFT)

@@ -26,8 +26,9 @@ def readings_on(network: Network, sections: np.ndarray | list[int], indicator: I
 
 
 def paving_works_on(network: Network, sections: np.ndarray | list[int]) -> Works:
-    works = network.effective_works[np.isin(network.effective_works["section"], sections)]
-    return works[works["treatment_class"].isin(PAVING_CLASSES)]
+    works = network.effective_works
+    rows = np.flatnonzero(np.isin(works["section"].to_numpy(), sections))
+    return works.take(rows[works["treatment_class"].array.take(rows).isin(PAVING_CLASSES)])
 
 
 def draw_history(

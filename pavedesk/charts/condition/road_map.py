@@ -17,6 +17,7 @@ from pavedesk.domain.units import UnitSystem, distance_unit
 from pavedesk.domain.wards import Ward
 
 _GRAIN_PIXELS = 1.5  # pieces that start within one such square look alike, so only the first is drawn
+_MOST_ROUNDED = 500  # lines. A round end takes Qt ten times as long as the line, and is lost among so many
 _ROW_PIXELS, _USUAL_ROW_PIXELS = 16, 24  # the least room for a name; the room at which lines have their style's width
 
 
@@ -47,7 +48,13 @@ class RoadLayer:
             item.setZValue(depth)
             plot.addItem(item, ignoreBounds=True)
         # A lambda, because the signal then keeps this object alive for as long as the plot.
-        self._box.sigTransformChanged.connect(lambda: self._refresh())
+        self._follow_view = lambda: self._refresh()
+        self._box.sigTransformChanged.connect(self._follow_view)
+
+    def remove_from(self, plot: Any) -> None:
+        self._box.sigTransformChanged.disconnect(self._follow_view)
+        plot.removeItem(self._lines)
+        plot.removeItem(self._points)
 
     def show(self, pieces: np.ndarray) -> None:
         self._start = self._geometry.start.take(pieces, axis=0).T.copy()
@@ -69,7 +76,7 @@ class RoadLayer:
         pixel, start, end = (high - low) / size, self._start, self._end
         # A diagram's lines grow with the room between its rows.
         zoom = np.clip(1 / (_USUAL_ROW_PIXELS * pixel[1, 0]), 0.4, 6) if self._geometry.is_diagram else 1
-        self._lines.setPen(self._pen(max(self._style.width * zoom, 1) * self._canvas.pen_scale))
+        pen = self._pen(max(self._style.width * zoom, 1) * self._canvas.pen_scale)
 
         seen = ((np.maximum(start, end) >= low) & (np.minimum(start, end) <= high)).all(axis=0)
         is_point, grain = (start == end).all(axis=0), _GRAIN_PIXELS * pixel
@@ -83,7 +90,10 @@ class RoadLayer:
         else:
             first = np.flatnonzero(apart | _firsts(start / grain))
         last = np.append(first[1:], start.shape[1])[: len(first)] - 1
-        self._lines.setData(*np.stack([start[:, first], end[:, last]], axis=2).reshape(2, -1), connect="pairs")
+        if len(first) > _MOST_ROUNDED and not self._geometry.is_diagram:
+            pen.setCapStyle(Qt.PenCapStyle.SquareCap)
+        lines = np.stack([start.take(first, axis=1), end.take(last, axis=1)], axis=2).reshape(2, -1)
+        self._lines.setData(*lines, connect="pairs", pen=pen)
 
 
 def _firsts(places: np.ndarray) -> np.ndarray:
@@ -104,8 +114,8 @@ def draw_road_map(
     wards: Sequence[Ward] = (),
 ) -> list[RoadLayer]:
     """`category` is each section's position in `styles`. Later styles are drawn on top. `names` label the sections."""
-    corners = np.concatenate([geometry.start, geometry.end, *(ring for ward in wards for ring in ward.rings)]).T.copy()
-    low, high = corners.min(axis=1) - 0.05, corners.max(axis=1) + 0.05
+    corners = np.concatenate([geometry.start, geometry.end, *(ring for ward in wards for ring in ward.rings)]).T
+    low, high = np.array([(along.min() - 0.05, along.max() + 0.05) for along in corners]).T
     unit, per_metre = distance_unit(units)
     plot.showGrid(x=False, y=False)
     plot.getAxis("bottom").setScale(1000 * per_metre)
@@ -116,14 +126,20 @@ def draw_road_map(
     else:
         low[1] -= 0.08 * (high[1] - low[1])  # room for the scale bar
         plot.setAspectLocked(True)
-        plot.hideAxis("left")
-        plot.hideAxis("bottom")
+        plot.hideAxes()
         _scale_bar(plot, colours, unit, 1000 * per_metre)
         caption(plot, colours, title=title)
         ward_names = draw_wards(plot, colours, wards)
         if names is not None:
             StreetNames(plot, colours, geometry, names, ward_names)
     plot.setRange(xRange=(low[0], high[0]), yRange=(low[1], high[1]), padding=0.03)
+    return add_layers(plot, colours, geometry, category, styles)
+
+
+def add_layers(
+    plot: Any, colours: Colours, geometry: MapGeometry, category: np.ndarray, styles: Sequence[Style]
+) -> list[RoadLayer]:
+    """A layer of roads for each style, and their legend."""
     layers = [RoadLayer(plot, geometry, style, depth) for depth, style in enumerate(styles)]
     key = {style.label: roads.sample for style, roads in zip(styles, layers, strict=True)}
     legend(plot, colours, key, len(key) if sum(map(len, key)) < 40 else 3)

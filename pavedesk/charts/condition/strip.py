@@ -3,17 +3,16 @@
 from typing import Any
 
 import numpy as np
-import pandas as pd
 import pyqtgraph as pg
 from PySide6.QtGui import QPainter
 
 from pavedesk.charts.condition.history import paving_works_on, readings_on
 from pavedesk.charts.drawing import Colours, caption, dashed, draw_message, legend, swatch, tint
 from pavedesk.charts.shapes import name_places
+from pavedesk.domain.dates import calendar_years
 from pavedesk.domain.indicators import Indicator
-from pavedesk.domain.network import Network
+from pavedesk.domain.network import Network, Readings, Works
 from pavedesk.domain.units import UnitSystem, distance_unit
-from pavedesk.referencing.rows import Chainages
 
 MOST_YEARS = 8
 _FILLED = 0.8  # of each year's strip is for its readings; works go under them
@@ -22,10 +21,9 @@ _FILLED = 0.8  # of each year's strip is for its readings; works go under them
 class _Bars(pg.BarGraphItem):
     """Thousands side by side. Smoothed edges would be slow, and would show as seams."""
 
-    def __init__(self, along: Chainages, colour: str, **heights: Any) -> None:
-        super().__init__(
-            x0=along["from_m"].to_numpy(), x1=along["to_m"].to_numpy(), brush=colour, pen=colour, **heights
-        )
+    def __init__(self, along: np.ndarray, colour: str, **heights: Any) -> None:
+        """`along` is [(from, to), bar]."""
+        super().__init__(x0=along[0], x1=along[1], brush=colour, pen=colour, **heights)
 
     def paint(self, painter: QPainter, *rest: Any) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
@@ -45,34 +43,40 @@ def draw_strip(
 ) -> None:
     """`road` is the positions of its sections, and `marked` a stretch to point out, in metres."""
     unit, factor = distance_unit(units)
-    ends = network.sections[["from_m", "to_m"]].take(road) * factor
-    readings = readings_on(network, road, indicator).join(ends, on="section")
+    readings = readings_on(network, road, indicator)
     if readings.empty:
         draw_message(plot, colours, text=f"{title} has no readings of {indicator.label}")
         return
-    readings = readings.assign(year=readings["date"].dt.year).drop_duplicates(["section", "year"], keep="last")
-    surveyed = np.unique(readings["year"])
+    year, section = calendar_years(readings["date"].to_numpy()), readings["section"].to_numpy()
+    is_last = np.append((np.diff(section) != 0) | (np.diff(year) != 0), True)  # of its section in its year
+    readings, year, section = readings[is_last], year[is_last], section[is_last]
+    values, surveyed = readings["value"].to_numpy(), np.unique(year)
     years = surveyed[-MOST_YEARS:]
     # One scale for all years, which a few wild readings do not flatten.
-    low = min(readings["value"].min(), 0)
-    top = min(readings["value"].max(), 1.3 * readings["value"].quantile(0.98)) or readings["value"].max() or 1.0
+    low = min(values.min(), 0)
+    top = min(values.max(), 1.3 * np.quantile(values, 0.98)) or values.max() or 1.0
+
+    def ends(sections: np.ndarray) -> np.ndarray:
+        return np.array([network.sections[key].to_numpy()[sections] for key in ("from_m", "to_m")]) * factor
 
     entries: dict[str, Any] = {}
     plot.disableAutoRange()
-    start, end = readings["from_m"].min(), readings["to_m"].max()
+    along = ends(section)
+    start, end = along.min(), along.max()
     levels, span = np.arange(len(years)).repeat(2), np.tile([start, end], len(years))
     for height, pen in ((0, pg.mkPen(tint(colours.muted, 0.6))), (_FILLED, dashed(colours.muted, 0.5))):
         plot.addItem(pg.PlotCurveItem(span, levels + height, connect="pairs", pen=pen))
-    shown = readings[readings["year"] >= years[0]]
-    level = np.searchsorted(years, shown["year"])
-    heights = level + _FILLED * ((shown["value"] - low) / (top - low)).clip(0, 1.03).to_numpy()
-    plot.addItem(_Bars(shown, colours.accent, y0=level, y1=heights))
+    shown = year >= years[0]
+    level = np.searchsorted(years, year[shown])
+    heights = level + _FILLED * ((values[shown] - low) / (top - low)).clip(0, 1.03)
+    plot.addItem(_Bars(along[:, shown], colours.accent, y0=level, y1=heights))
     entries[f"{indicator.label}, {low:g} to {indicator.text(top, units)}"] = swatch(colours.accent)
 
-    works = _under_next_survey(paving_works_on(network, road).join(ends, on="section"), readings, years)
+    works = paving_works_on(network, road)
+    seen_in, paved = _years_of_next_survey(works, readings), works["section"].to_numpy()
     for source, colour, depth in (("recorded", colours.ink, 0.06), ("inferred", colours.poor, 0.13)):
-        if len(own := works[works["source"] == source]):
-            plot.addItem(_Bars(own, colour, y1=own["level"].to_numpy() - 0.03, height=depth))
+        if (own := (works["source"].array == source) & (seen_in >= years[0])).any():
+            plot.addItem(_Bars(ends(paved[own]), colour, y1=np.searchsorted(years, seen_in[own]) - 0.03, height=depth))
             thick = " (thick)" if source == "inferred" and len(entries) > 1 else ""
             entries[f"{source.capitalize()} works{thick}"] = swatch(colour)
     if marked and (marked[1] - marked[0]) * factor < 0.9 * (end - start):
@@ -92,8 +96,14 @@ def draw_strip(
     legend(plot, colours, entries, columns=min(len(entries), 3))
 
 
-def _under_next_survey(works: pd.DataFrame, readings: pd.DataFrame, years: np.ndarray) -> pd.DataFrame:
-    surveys = readings[["section", "date", "year"]].sort_values("date")
-    works = pd.merge_asof(works.sort_values("date"), surveys, on="date", by="section", direction="forward")
-    works = works[works["year"].isin(years)]
-    return works.assign(level=np.searchsorted(years, works["year"]))
+def _years_of_next_survey(works: Works, readings: Readings) -> np.ndarray:
+    """For each of the works, the year of its section's first reading from their date on, or else 0."""
+
+    def keys(table: Works | Readings) -> np.ndarray:
+        """In the order of section and then date, which is the readings'."""
+        days = table["date"].to_numpy().astype("datetime64[D]").astype("int64")
+        return np.asarray((table["section"].to_numpy().astype("int64") << 32) + days)
+
+    after = np.searchsorted(keys(readings), keys(works))
+    is_own = np.append(readings["section"].to_numpy(), -1)[after] == works["section"].to_numpy()
+    return np.where(is_own, np.append(calendar_years(readings["date"].to_numpy()), 0)[after], 0)

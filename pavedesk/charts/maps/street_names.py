@@ -33,11 +33,9 @@ class StreetNames(pg.GraphicsWidget):
         self._avoided = avoided
         self._box, self._colours, self._font = box, colours, QFont()
         self._font.setPixelSize(11)
-        codes, self._texts = pd.factorize(names.where(names != ""))
-        named = np.flatnonzero(codes[geometry.section] >= 0)
-        self._street = codes[geometry.section][named]
-        self._middle = ((geometry.start + geometry.end)[named] / 2).T.copy()
-        self._along = (geometry.end - geometry.start)[named].T.copy()
+        codes, self._texts = pd.factorize(names)
+        self._geometry, self._street = geometry, codes.take(geometry.section)
+        self._middle = ((geometry.start + geometry.end) / 2).T.copy()
         self._placed: tuple[object, list[Name]] = (None, [])
         self.setZValue(50)
         box.sigResized.connect(lambda: self.setGeometry(box.rect()))
@@ -62,41 +60,73 @@ class StreetNames(pg.GraphicsWidget):
             painter.drawText(name.box.topLeft() + QPointF(0, ascent), name.text)
 
     def _place(self, view: list[list[float]], width: float, height: float) -> list[Name]:
-        (left, right), (_, top) = view
-        scale = width / (right - left)
-        x, y = (self._middle[0] - left) * scale, (top - self._middle[1]) * scale
-        seen = np.flatnonzero((x > 0) & (x < width) & (y > 0) & (y < height))
+        (left, right), (bottom, top) = view
+        scale, (east, north) = width / (right - left), self._middle
+        seen = np.flatnonzero((east > left) & (east < right) & (north > bottom) & (north < top))
         step = len(seen) // _MOST_PIECES + 1
         seen = seen[::step]
-        x, y, street, along = x[seen], y[seen], self._street[seen], self._along[:, seen] * [[scale], [-scale]]
-        lengths = np.bincount(street, np.hypot(*along) * step)
-        metrics, screen = QFontMetricsF(self._font), QRectF(0, 0, width, height)
-        boxes = [each.boundingRect() for each in self._avoided]
-        for box, each in zip(boxes, self._avoided, strict=True):
+        # In pixels, as complex numbers.
+        middle = ((east[seen] - left) + 1j * (top - north[seen])) * scale
+        along = (self._geometry.end.take(seen, axis=0) - self._geometry.start.take(seen, axis=0)) @ [scale, -1j * scale]
+        lengths, metrics = np.bincount(self._street[seen], np.abs(along) * step), QFontMetricsF(self._font)
+        longest = np.argsort(-lengths, kind="stable")[:_MOST_TRIED]
+        texts = self._texts.take(longest).tolist()
+        rooms = np.array([metrics.horizontalAdvance(text) for text in texts])
+        fits = np.flatnonzero((rooms > 0) & (rooms * 1.2 <= lengths[longest]))
+        street = pd.Index(longest[fits]).get_indexer(self._street[seen])
+        spots = _spots(street[street >= 0], middle[street >= 0], along[street >= 0], rooms[fits])
+
+        names, taken, screen = list[Name](), _Taken(), QRectF(0, 0, width, height)
+        for each in self._avoided:
+            box = each.boundingRect()
             box.moveCenter(QPointF((each.pos().x() - left) * scale, (top - each.pos().y()) * scale))
-        names, taken = list[Name](), [(box, QPolygonF(box)) for box in boxes]
-        for number in np.argsort(-lengths, kind="stable")[:_MOST_TRIED]:
-            text = str(self._texts[number])
-            if (room := metrics.horizontalAdvance(text)) * 1.2 > lengths[number]:
-                continue
-            own = np.flatnonzero(street == number)
-            box = QRectF(-room / 2, -metrics.height() - 2, room, metrics.height())
-            nearest_middle = own[np.argsort(np.hypot(x[own] - x[own].mean(), y[own] - y[own].mean()))]
-            for piece in dict.fromkeys(nearest_middle[(np.array([0, 0.3, 0.6]) * len(own)).astype(int)]):
-                near = own[np.hypot(x[own] - x[piece], y[own] - y[piece]) <= room / 2]
-                frame = QTransform().translate(x[piece], y[piece]).rotateRadians(_direction(along[:, near]))
-                outline = frame.map(QPolygonF(box.adjusted(-_GAP_PIXELS, -1, _GAP_PIXELS, 1)))
-                bounds = outline.boundingRect()
-                if screen.contains(bounds) and not any(
-                    bounds.intersects(rough) and outline.intersects(exact) for rough, exact in taken
-                ):
-                    names.append(Name(text, frame, box))
-                    taken.append((bounds, outline))
+            taken.add(QPolygonF(box))
+        for number, own in zip(fits.tolist(), spots.tolist(), strict=True):
+            box = QRectF(-rooms[number] / 2, -metrics.height() - 2, rooms[number], metrics.height())
+            padded = QPolygonF(box.adjusted(-_GAP_PIXELS, -1, _GAP_PIXELS, 1))
+            for x, y, angle in own:
+                frame = QTransform().translate(x, y).rotateRadians(angle)
+                if screen.contains((outline := frame.map(padded)).boundingRect()) and not taken.touches(outline):
+                    names.append(Name(texts[number], frame, box))
+                    taken.add(outline)
                     break
         return names
 
 
-def _direction(along: np.ndarray) -> float:
-    """The mean angle of pieces [(x, y), piece], whichever way each was drawn, such that text is upright."""
-    pieces = along[0] + 1j * along[1]
-    return float(np.angle((np.abs(pieces) * np.exp(2j * np.angle(pieces))).sum()) / 2)
+class _Taken:
+    """The outlines that no further name may touch."""
+
+    def __init__(self) -> None:
+        self._outlines: list[tuple[float, float, float, float, QPolygonF]] = []
+
+    def add(self, outline: QPolygonF) -> None:
+        bounds = outline.boundingRect()
+        self._outlines.append((bounds.left(), bounds.top(), bounds.right(), bounds.bottom(), outline))
+
+    def touches(self, outline: QPolygonF) -> bool:
+        bounds = outline.boundingRect()
+        left, top, right, bottom = bounds.left(), bounds.top(), bounds.right(), bounds.bottom()
+        return any(
+            x0 < right and left < x1 and y0 < bottom and top < y1 and outline.intersects(other)
+            for x0, y0, x1, y1, other in self._outlines
+        )
+
+
+def _spots(street: np.ndarray, middle: np.ndarray, along: np.ndarray, rooms: np.ndarray) -> np.ndarray:
+    """Where to try each street's name, from its middle outwards: [street, try, (x, y, angle)].
+
+    The angle is the mean of the pieces under the name, whichever way each was drawn, such that text is upright.
+    """
+
+    def sums(values: np.ndarray) -> np.ndarray:
+        return np.bincount(street, values.real, len(rooms)) + 1j * np.bincount(street, values.imag, len(rooms))
+
+    counts = np.bincount(street, minlength=len(rooms))
+    off_centre = np.abs(middle - (sums(middle) / counts)[street])
+    order = np.argsort(street + off_centre / (off_centre.max(initial=0) + 1))
+    doubled, spots = along**2 / np.abs(along).clip(1e-12), []
+    for share in (0, 0.3, 0.6):
+        spot = middle[order[np.cumsum(counts) - counts + (share * counts).astype(int)]]
+        near = np.abs(middle - spot[street]) <= rooms[street] / 2
+        spots.append(np.column_stack([spot.real, spot.imag, np.angle(sums(doubled * near)) / 2]))
+    return np.stack(spots, axis=1)

@@ -14,7 +14,7 @@ class PanelEntry(NamedTuple):
     place: Literal["tab", "side", "more"] = "tab"  # among the page's tabs, beside them, or closed until it is asked for
 
 
-# By module, in the order of the tabs. A panel's module is imported when it first comes into sight.
+# By module, in the order of the tabs. A panel's module is not imported until the window is up.
 PANELS = {
     "overview": PanelEntry("Overview", "OverviewPanel", "window#overview", "overview"),
     "data": PanelEntry("Surveys and files", "DataPanel", "importing"),

@@ -18,7 +18,7 @@ from pavedesk.gui.panel import Loader, Panel
 from pavedesk.gui.session import Session
 from pavedesk.gui.widgets.controls import fill
 from pavedesk.gui.widgets.layout import boxed, column, labelled, row, split
-from pavedesk.gui.widgets.section_chart import SectionChart
+from pavedesk.gui.widgets.section_chart import Planned, SectionChart, planned_in
 from pavedesk.gui.widgets.settings import number_for, show_value
 from pavedesk.gui.widgets.table import Table
 from pavedesk.gui.widgets.text import label
@@ -41,6 +41,7 @@ class AlertsView:
     models: list[Trained]  # in the order of the sheet's indicator categories, like `forecasts`
     forecasts: list[Forecast]
     last_year: int
+    planned: Planned | None
 
 
 def _with_classes(found: AlertList) -> Sheet:
@@ -59,7 +60,8 @@ def _load(outlook: Outlook, snapshot: Snapshot, progress: Progress) -> AlertsVie
     found = alerts_as_forecast(snapshot, snapshot.get(LIMITS), outlook, progress)
     names, every, models = found.alerts["indicator"].cat.categories, forecasts(snapshot), models_in_use(snapshot)
     last_year = outlook.span(snapshot.get(NETWORK))[-1]
-    return AlertsView(found, _with_classes(found), [models[n] for n in names], [every[n] for n in names], last_year)
+    listed = [models[name] for name in names], [every[name] for name in names]
+    return AlertsView(found, _with_classes(found), *listed, last_year, planned_in(snapshot))
 
 
 class AlertsPanel(Panel[AlertsView]):
@@ -115,9 +117,8 @@ class AlertsPanel(Panel[AlertsView]):
         if alert is None and section is None and len(view.sheet.table):
             alert = view.sheet.table.iloc[:1]
         which = 0 if alert is None else int(alert["indicator"].cat.codes.iat[0])
-        self.chart.show_section(
-            section if alert is None else int(alert["section"].iat[0]), view.forecasts[which], view.last_year
-        )
+        drawn = section if alert is None else int(alert["section"].iat[0])
+        self.chart.show_section(drawn, view.forecasts[which], view.last_year, view.planned)
         unlisted = "" if section is None else "This section is not in the list above."
         self.reason.setText(unlisted if alert is None else alert["reason"].iat[0])
         self.trust.setText(view.models[which].scorecard.verdict)

@@ -55,6 +55,8 @@ def _load(snapshot: Snapshot, progress: Progress) -> ChecksView:
 
 
 class ChecksPanel(Panel[ChecksView]):
+    loads_filtered = False
+
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.headline, self.finding = label(bold=True, scale=1.15), label(wrap=True)
@@ -94,7 +96,7 @@ class ChecksPanel(Panel[ChecksView]):
     def show_selection(self, view: ChecksView) -> None:
         focused = self.table.focused()
         if focused is None and self.session.section is None:
-            focused = self.table.model.table.iloc[:1]
+            focused = self.table.first()
         finding = None if focused is None or focused.empty else focused.iloc[0]
         self.rows.setVisible(finding is not None)
         remedy = _REMEDIES.get(finding["check"], "") if finding is not None and len(self.table.selected()) else ""

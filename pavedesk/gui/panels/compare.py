@@ -56,6 +56,8 @@ def _load(name: str, snapshot: Snapshot, _: Progress) -> CompareView:
 
 
 class ComparePanel(Panel[CompareView]):
+    loads_filtered = False
+
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.indicator, self.models = QComboBox(), TickList("Models to compare")
@@ -117,6 +119,9 @@ class ComparePanel(Panel[CompareView]):
         self.export_button.setEnabled(not view.out_of_date)
         unit, factor, _ = indicator.shown(self.session.units)
         self.gaps.draw(partial(draw_gaps, standings=board.standings, factor=factor, unit=unit))
+
+    def show_filter(self, view: CompareView) -> None:
+        """Models are compared on the whole network."""
 
     def show_selection(self, view: CompareView) -> None:
         self._show_model()

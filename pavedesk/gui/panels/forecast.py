@@ -19,7 +19,7 @@ from pavedesk.gui.session import Session
 from pavedesk.gui.widgets.chart import Chart
 from pavedesk.gui.widgets.controls import fill
 from pavedesk.gui.widgets.layout import column, labelled, row, split
-from pavedesk.gui.widgets.section_chart import SectionChart
+from pavedesk.gui.widgets.section_chart import Planned, SectionChart, planned_in
 from pavedesk.gui.widgets.settings import number_for
 from pavedesk.gui.widgets.table import Table
 from pavedesk.gui.widgets.text import label
@@ -41,6 +41,7 @@ class ForecastView:
     years: range
     verdict: str
     sheet: Sheet
+    planned: Planned | None
 
 
 def _load(name: str, ahead: int, snapshot: Snapshot, _: Progress) -> ForecastView:
@@ -80,7 +81,8 @@ def _load(name: str, ahead: int, snapshot: Snapshot, _: Progress) -> ForecastVie
         Column("chance", "Chance past limit", chance=True),
         *filled(table, [Column("note", "Note"), *attributes]),
     ]
-    return ForecastView(forecast, years, snapshot.get(model_slot(name)).scorecard.verdict, Sheet("", table, columns))
+    verdict = snapshot.get(model_slot(name)).scorecard.verdict
+    return ForecastView(forecast, years, verdict, Sheet("", table, columns), planned_in(snapshot))
 
 
 def _shares(names: list[str], years: range, snapshot: Snapshot, progress: Progress) -> dict[str, Shares]:
@@ -93,7 +95,7 @@ def _shares(names: list[str], years: range, snapshot: Snapshot, progress: Progre
 
 
 class ForecastPanel(Panel[ForecastView]):
-    needs_forecast = True
+    needs_forecast, loads_filtered = True, False
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -135,7 +137,7 @@ class ForecastPanel(Panel[ForecastView]):
         )
 
     def show_selection(self, view: ForecastView) -> None:
-        section, listed = self.session.section, self.table.model.table
-        if section is None and len(listed):
-            section = int(listed["section"].iat[listed["last_date"].argmax()])
-        self.section_chart.show_section(section, view.forecast, view.years[-1])
+        section, table = self.session.section, view.sheet.table
+        if section is None and len(listed := np.flatnonzero(self.table.model.passed)):
+            section = int(table["section"].iat[listed[table["last_date"].take(listed).argmax()]])
+        self.section_chart.show_section(section, view.forecast, view.years[-1], view.planned)

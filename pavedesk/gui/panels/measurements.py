@@ -192,7 +192,7 @@ class MeasurementsPanel(Panel[dict[str, Survey]]):
             tables = {"sections": shown.sections.table, "spots": shown.spots.table}
             self.profile_chart.draw(partial(draw_profile, lines=shown.lines, span_m=span, units=units))
             self.iri_chart.draw(partial(draw_roughness, **tables, span_m=span, units=units))
-            self.profile_chart.plot.setXLink(self.iri_chart.plot)
+            self.profile_chart.plot.setXLink(self.iri_chart.plot.getViewBox())
         elif shown:
             tests, (unit, factor) = shown.tests.table, distance_unit(units)
             focused = self.tests.focused()

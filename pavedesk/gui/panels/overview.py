@@ -52,7 +52,8 @@ def _cost(snapshot: Snapshot, progress: Progress) -> _Cost:
 class OverviewPanel(Panel[Overview]):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._cost_job: Job | None = None
+        self.cost_job: Job | None = None
+        self._cost_wanted: dict[str, str] = {}  # the versions that the job works on
         self._cost: tuple[dict[str, str], _Cost | Refusal] | None = None  # with the versions that it was found for
         self.name, self.facts = label(bold=True, scale=1.45), quiet()
         self.condition, self.heading, self.cost = Card(""), Card("Where it is heading"), Card("")
@@ -107,11 +108,12 @@ class OverviewPanel(Panel[Overview]):
         super().set_in_sight(in_sight)
         if not in_sight:
             self._stop_cost()
-        elif self.view and not self._cost_job:
+        elif self.view and not self.cost_job:
             self._find_cost()
 
     def reload(self) -> None:
-        self._stop_cost()
+        if self._cost_wanted != self._cost_sources():
+            self._stop_cost()
         super().reload()
 
     def _has_forecast(self) -> bool:
@@ -213,28 +215,32 @@ class OverviewPanel(Panel[Overview]):
             )
         )
 
-    def _find_cost(self) -> None:
+    def _cost_sources(self) -> dict[str, str]:
         snapshot = self.session.snapshot
+        return {key: snapshot.version(key) for key in snapshot.keys("") if key != PREFERENCES.key}
+
+    def _find_cost(self) -> None:
+        snapshot, versions = self.session.snapshot, self._cost_sources()
         self.cost.title.setText("What it costs to hold" + " (whole network)" * bool(snapshot.filter))
-        versions = {key: snapshot.version(key) for key in snapshot.keys("") if key != PREFERENCES.key}
         if not self._has_forecast():
             self.cost.show_rows(
                 quiet("The yearly budget that holds today's condition comes with the forecast.", wrap=True)
             )
         elif self._cost and self._cost[0] == versions:
             self._show_cost(*self._cost)
-        elif self._in_sight:
+        elif self._in_sight and not self.cost_job:
+            self._cost_wanted = versions
             self.cost.show_rows(quiet("Finding the yearly budget that holds today's condition…", wrap=True))
             show = partial(self._show_cost, versions)
-            self._cost_job = self.session.compute("", _cost, show, show)
+            self.cost_job = self.session.compute("", _cost, show, show)
 
     def _stop_cost(self) -> None:
-        if job := self._cost_job:
-            self._cost_job = None
+        if job := self.cost_job:
+            self.cost_job = None
             job.cancel()
 
     def _show_cost(self, versions: dict[str, str], found: _Cost | Refusal) -> None:
-        self._cost_job = None
+        self.cost_job = None
         if isinstance(found, Refusal):
             self._explain(self.cost, found)
             return

@@ -24,7 +24,7 @@ from PySide6.QtWidgets import (
 from pavedesk.charts.condition.road_map import Style, draw_road_map
 from pavedesk.charts.drawing import Colours
 from pavedesk.domain.forecast import Forecast
-from pavedesk.domain.geometry import MapGeometry, map_geometry
+from pavedesk.domain.geometry import MapGeometry
 from pavedesk.domain.units import UnitSystem
 from pavedesk.gui import commands
 from pavedesk.gui.field.notes_dialog import show_notes
@@ -38,7 +38,7 @@ from pavedesk.gui.widgets.chart import Chart
 from pavedesk.gui.widgets.class_icons import class_icon
 from pavedesk.gui.widgets.controls import fill, primary
 from pavedesk.gui.widgets.layout import boxed, column, row
-from pavedesk.gui.widgets.section_chart import SectionChart
+from pavedesk.gui.widgets.section_chart import Planned, SectionChart, planned_in
 from pavedesk.gui.widgets.table import Table
 from pavedesk.gui.widgets.text import label
 from pavedesk.programme.inputs.choices import Choice, Kind
@@ -49,8 +49,9 @@ from pavedesk.workspace.field.notes import photo_bytes
 from pavedesk.workspace.forecasts.models import forecasts
 from pavedesk.workspace.programme.crew_sheets import SheetsWanted
 from pavedesk.workspace.road_list import horizon
+from pavedesk.workspace.road_map import geometry_of, names_of
 from pavedesk.workspace.road_page import RoadPage, road_page
-from pavedesk.workspace.state.slots import NETWORK, PREFERENCES
+from pavedesk.workspace.state.slots import PREFERENCES, trained_indicators
 from pavedesk.workspace.state.snapshot import Snapshot
 
 _PHOTO = QSize(160, 120)
@@ -63,11 +64,13 @@ class RoadsView:
     geometry: MapGeometry
     forecasts: dict[str, Forecast]
     last_year: int
+    planned: Planned | None
+    names: pd.Series
 
 
 def _load(snapshot: Snapshot, _: Progress) -> RoadsView:
-    known = forecasts(snapshot)
-    return RoadsView(map_geometry(snapshot.get(NETWORK)), known, horizon(snapshot) if known else 0)
+    known, last_year = forecasts(snapshot), horizon(snapshot) if trained_indicators(snapshot) else 0
+    return RoadsView(geometry_of(snapshot), known, last_year, planned_in(snapshot), names_of(snapshot))
 
 
 def _page(section: int, snapshot: Snapshot, _: Progress) -> tuple[RoadPage, list[list[QImage]]]:
@@ -76,9 +79,12 @@ def _page(section: int, snapshot: Snapshot, _: Progress) -> tuple[RoadPage, list
 
 
 class RoadPanel(Panel[RoadsView]):
+    loads_filtered = False
+
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.page: RoadPage | None = None
+        self._page_of: RoadsView | None = None  # the view under which it was made
         self.name, self.facts = label(bold=True, scale=1.3, wrap=True), quiet(wrap=True)
         self.symbol, self.condition, self.plan = QLabel(), label(wrap=True), label(wrap=True, bold=True)
         self.chart, self.map, self.indicator = SectionChart(session), Chart("Where it lies"), QComboBox()
@@ -141,17 +147,18 @@ class RoadPanel(Panel[RoadsView]):
 
     def show_selection(self, view: RoadsView) -> None:
         # Until the new road's page has come, the buttons would act on one road under another's name.
-        self._page.setEnabled(self.page is not None and self.page.section == self.session.section)
+        is_same = self.page is not None and self.page.section == self.session.section
+        self._page.setEnabled(is_same)
         if (section := self.session.section) is None:
             self.page = None
             self._shown.setCurrentIndex(0)
-        else:
+        elif not (is_same and self._page_of is view):
             self.follow_up(partial(_page, section), lambda found: self._show(view, *found))
 
     def _show(self, view: RoadsView, page: RoadPage, photos: list[list[QImage]]) -> None:
         if page.section != self.session.section:
             return
-        self.page, sections = page, self.session.network.sections
+        self.page, self._page_of = page, view
         self.name.setText(page.name)
         self.facts.setText(page.facts)
         self.symbol.setPixmap(class_icon(page.condition).pixmap(self.fontMetrics().height()))
@@ -164,8 +171,7 @@ class RoadPanel(Panel[RoadsView]):
             table.set_table(sheet.table, sheet.columns)
         self._list_notes(page, photos)
         self._draw_forecast()
-        names = sections["street"].where(sections["street"] != "", sections["route"])
-        self.map.draw_when_seen(partial(_draw_surroundings, view.geometry, page.section, names, self.session.units))
+        self.map.draw(partial(_draw_surroundings, view.geometry, page.section, view.names, self.session.units))
         self._page.setEnabled(True)
         self._shown.setCurrentIndex(1)
 
@@ -184,7 +190,7 @@ class RoadPanel(Panel[RoadsView]):
 
     def _draw_forecast(self) -> None:
         if self.page and (view := self.view) and (forecast := view.forecasts.get(self.indicator.currentData())):
-            self.chart.show_section(self.page.section, forecast, view.last_year)
+            self.chart.show_section(self.page.section, forecast, view.last_year, view.planned)
 
     def _open(self, command: commands.Command) -> None:
         command.function(self.session, self)

@@ -17,6 +17,8 @@ from pavedesk.workspace.road_list import RoadList, export_roads, list_roads
 
 
 class RoadsPanel(Panel[RoadList]):
+    loads_filtered = False
+
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.caution, self.narrowed = Banner("&Update"), Banner("Show the whole list")

@@ -18,7 +18,7 @@ from PySide6.QtWidgets import (
 
 from pavedesk.domain.class_styles import CLASS_STYLES
 from pavedesk.domain.wording import share_text
-from pavedesk.gui.widgets.layout import column
+from pavedesk.gui.widgets.layout import boxed, column
 from pavedesk.gui.widgets.text import label
 
 
@@ -32,25 +32,29 @@ def quiet(text: str = "", *, wrap: bool = False) -> QLabel:
 class Card(QFrame):
     def __init__(self, title: str) -> None:
         super().__init__()
-        self.title, self._rows = label(title, bold=True, scale=1.1), column()
+        self.title, self._rows = label(title, bold=True, scale=1.1), QWidget()
         self.title.setContentsMargins(5, 0, 0, 2)
-        self._rows.setSpacing(0)
-        self.setLayout(layout := column(self.title, self._rows, margin=9))
+        self.setLayout(layout := column(self.title, self._rows, grow=self._rows, margin=9))
+        self._layout = layout
         layout.setSpacing(2)
 
     def show_rows(self, *rows: QWidget, grow: bool = False) -> None:
         """In place of those that it had. With `grow`, they take all of its height."""
-        while item := self._rows.takeAt(0):
-            if old := item.widget():
-                old.hide()
-                old.deleteLater()
+        # Shown as one, since Qt lays the whole page out for each widget that comes or goes.
+        layout = column()
+        layout.setSpacing(0)
         for each in rows:
             if isinstance(each, QLabel):
                 each.setContentsMargins(5, 2, 5, 2)
-            self._rows.addWidget(each, int(grow))
-            self._rows.addSpacing(4 * isinstance(each, QPushButton))
-            each.show()
-        self._rows.addStretch(int(not grow))
+            layout.addWidget(each, int(grow))
+            layout.addSpacing(4 * isinstance(each, QPushButton))
+        layout.addStretch(int(not grow))
+        old, self._rows = self._rows, boxed(layout)
+        self._layout.removeWidget(old)
+        old.hide()
+        old.deleteLater()
+        self._layout.addWidget(self._rows, 1)
+        self._rows.show()
 
 
 class Link(QAbstractButton):

@@ -5,7 +5,7 @@ from PySide6.QtGui import QAction, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from pavedesk.charts.canvas import Canvas
-from pavedesk.charts.drawing import DARK, LIGHT, Colours, Drawing
+from pavedesk.charts.drawing import DARK, LIGHT, Colours
 from pavedesk.gui.spelling import shown_locale
 from pavedesk.gui.widgets.dialogs import path_to_write
 
@@ -14,7 +14,6 @@ class Chart(Canvas):
     def __init__(self, name: str) -> None:
         """`name` says what it shows, for screen readers and for the saved file."""
         super().__init__()
-        self._waiting: Drawing | None = None
         self.setAccessibleName(name)
         self.setMinimumSize(220, 150)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
@@ -31,18 +30,10 @@ class Chart(Canvas):
         if self.plot and (path := path_to_write(self, "Save chart", self.accessibleName(), (".png", ".svg"))):
             self.save(path)
 
-    def draw_when_seen(self, drawing: Drawing) -> None:
-        """For charts on a tab that is seldom on top."""
-        self._waiting = drawing
-        self.update()
-
     def paintEvent(self, event: QPaintEvent) -> None:
         """The theme or the screen may have changed. A new plot cannot be made while Qt hands out a theme."""
         if colours_of(self) != self.colours:
             self.set_colours(colours_of(self))
-        if drawing := self._waiting:
-            self._waiting = None
-            self.draw(drawing)
         self.scale_pens(self.devicePixelRatioF())
         super().paintEvent(event)
 

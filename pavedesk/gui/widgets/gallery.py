@@ -26,6 +26,6 @@ class Gallery(QWidget):
 
     def _draw(self) -> None:
         if self._charts:
-            self.chart.draw_when_seen(self._charts[self.which.currentData()])
+            self.chart.draw(self._charts[self.which.currentData()])
         else:
             self.chart.draw(None)

@@ -23,9 +23,9 @@ class RoadChart(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self._network = Network()
+        self._network: Network | None = None
         self._road_of = np.zeros(0, dtype=int)  # by section; -1 without chainage
-        self._roads = pd.DataFrame(columns=ROAD)
+        self._roads = pd.DataFrame()
         self._section: int | None = None
         self._marked: tuple[float, float] | None = None
         self.road, self.indicator, self.kind = QComboBox(), QComboBox(), QComboBox()
@@ -54,6 +54,7 @@ class RoadChart(QWidget):
 
         Without a section, `place` names the road too.
         """
+        assert self._network
         self._section = section if section is not None and section >= 0 else None
         if place is not None and pd.isna(place["from_m"]):
             place = None
@@ -82,7 +83,9 @@ class RoadChart(QWidget):
         self._draw()
 
     def _draw(self) -> None:
-        network, section = self._network, self._section
+        if (network := self._network) is None:
+            return
+        section = self._section
         indicator = network.measured.get(self.indicator.currentData())
         strip = self.road.currentIndex() >= 0 and self.kind.currentData() == "strip"
         self.road.setVisible(self.road.count() > 0 and self.kind.currentData() == "strip")

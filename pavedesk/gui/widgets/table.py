@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 from PySide6.QtCore import QItemSelection, QItemSelectionModel, QModelIndex, QPersistentModelIndex, Qt, Signal
-from PySide6.QtGui import QAction, QGuiApplication, QKeySequence, QPalette
+from PySide6.QtGui import QAction, QGuiApplication, QKeySequence, QPalette, QShowEvent
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QLineEdit,
@@ -23,19 +23,32 @@ from pavedesk.gui.widgets import layout
 from pavedesk.gui.widgets.table_model import TableModel
 from pavedesk.gui.widgets.text import label
 from pavedesk.reports.columns import Column, as_text, filled, is_number, plain_columns
-from pavedesk.workspace.filter import shown_rows
+from pavedesk.workspace.filter import is_shown
 
 _MOST_COPIED = 20_000
 _MOST_HIGHLIGHTED_RUNS = 200  # Qt slows down sharply with many separate ranges
+_NEVER_CUT = "treatment"  # the key of a column that is as wide as its longest text
 _WIDEST, _LAST_AT_LEAST, _PADDING, _SYMBOL = 360, 160, 22, 26
 
 
-class _SymbolAfter(QStyledItemDelegate):
-    """At the left of its cell, a number's symbol would stand by the number of the column before."""
+class _Cells(QStyledItemDelegate):
+    """It reads a cell in one call to Python, where Qt's own makes seven."""
+
+    def __init__(self, model: TableModel) -> None:
+        super().__init__(model)
+        self._model = model
 
     def initStyleOption(self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex) -> None:
-        super().initStyleOption(option, index)
-        option.decorationPosition = QStyleOptionViewItem.Position.Right
+        model, row, column = self._model, index.row(), index.column()
+        option.text = model.text(row, column).replace("\n", "\N{LINE SEPARATOR}")
+        option.displayAlignment = model.alignment(column)
+        option.features |= QStyleOptionViewItem.ViewItemFeature.HasDisplay
+        if icon := model.icon(row, column):
+            option.icon = icon
+            option.features |= QStyleOptionViewItem.ViewItemFeature.HasDecoration
+            # At the left of its cell, a number's symbol would stand by the number of the column before.
+            if model.is_numeric[column]:
+                option.decorationPosition = QStyleOptionViewItem.Position.Right
 
 
 class Table(QWidget):
@@ -58,11 +71,11 @@ class Table(QWidget):
         self._selected_count = 0
         self._fitted: dict[int, int] = {}  # each column's width, unless the user has changed it
         self._picked: tuple[AnyTable, np.ndarray] | None = None  # a table, and the rows that were chosen in it
-        self._whole: AnyTable = pd.DataFrame()  # as it was set, before the filter
+        self._needs_fitting = False
+        self._sections: np.ndarray | None = None  # of each row, if this table shares the selection
         self.model = TableModel()
         self.model.setParent(self)
         self.view = _view(self.model)
-        self._symbol_after = _SymbolAfter(self)
         self.search = QLineEdit(placeholderText="Find in this table", clearButtonEnabled=True)
         self.search.setMaximumWidth(240)
         self.search.setAccessibleName("Find in this table")
@@ -94,24 +107,33 @@ class Table(QWidget):
     def set_table(self, table: AnyTable, columns: Sequence[Column] = ()) -> None:
         """Columns that hold nothing are hidden."""
         columns = columns or plain_columns(table)
-        self._whole = table
+        if table is self.model.table and columns == self.model.columns:
+            return
         self.view.setAccessibleName(f"Table of {', '.join(column.heading for column in columns[:4])}")
-        if self._session and "section" in table:
-            table = shown_rows(self._session.snapshot, table)
         same_shape = list(columns) == list(self.model.columns) and len(self.model.table) > 0
         scrolled = self.view.verticalScrollBar().value()
-        self.model.set_table(table, columns)
+        self._sections = table["section"].to_numpy() if self._session and "section" in table else None
+        self.model.set_table(table, columns, self._passed(len(table)))
         shown = filled(table, list(columns)) if len(table) else columns
         for place, column in enumerate(columns):
             self.view.setColumnHidden(place, column not in shown)
-            is_rated = bool(column.class_key) and is_number(table[column.key])
-            self.view.setItemDelegateForColumn(place, self._symbol_after if is_rated else None)  # type: ignore[arg-type]
-        self._fit_columns(keep_changed=same_shape)
+        self._fitted, self._needs_fitting = self._fitted if same_shape else {}, True
+        if self.isVisible():
+            self._fit_columns()
         if same_shape:
             self.view.verticalScrollBar().setValue(scrolled)
         else:
             header = self.view.horizontalHeader()
             header.setSortIndicator(self.model.sort_column, header.sortIndicatorOrder())
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        if self._needs_fitting:
+            self._fit_columns()
+
+    def first(self) -> AnyTable:
+        """The first row of the table that the filter shows, if there is one."""
+        return self.model.table.take(np.flatnonzero(self.model.passed)[:1])
 
     def selected(self) -> AnyTable:
         """The selected rows of the table that was set, from top to bottom."""
@@ -144,12 +166,18 @@ class Table(QWidget):
         again = self.model.sort_column == place and self.view.horizontalHeader().sortIndicatorOrder() == up
         self.view.sortByColumn(place, Qt.SortOrder.DescendingOrder if again else up)
 
+    def _passed(self, count: int) -> np.ndarray:
+        if self._session and self._session.filter and self._sections is not None:
+            return is_shown(self._session.snapshot, self._sections)
+        return np.ones(count, dtype=bool)
+
     def _filter_changed(self) -> None:
-        if "section" in self._whole:
-            self.set_table(self._whole, self.model.columns)
+        if self._sections is not None:
+            self._picked = None
+            self.model.set_passed(self._passed(len(self._sections)))
 
     def _open_road(self, index: QModelIndex) -> None:
-        sections = self._sections()
+        sections = self._sections
         if self._session and sections is not None and (section := sections[self.model.rows[index.row()]]) >= 0:
             self._session.open_road(int(section))
 
@@ -160,19 +188,13 @@ class Table(QWidget):
             lines[span.top() : span.bottom() + 1] = True
         return np.flatnonzero(lines)
 
-    def _sections(self) -> np.ndarray | None:
-        """The section of each row, if this table shares the selection."""
-        if self._session is None or "section" not in self.model.table:
-            return None
-        return np.asarray(self.model.table["section"])
-
     def _selected(self) -> None:
         if self._quiet:
             return
         lines, focus = self._selected_lines(), self.view.currentIndex().row()
         rows = self.model.rows[np.append(lines[lines == focus], lines)]
         self._picked, self._selected_count, told = (self.model.table, rows), len(lines), False
-        if self._session and (sections := self._sections()) is not None:
+        if self._session and (sections := self._sections) is not None:
             picked = pd.unique(sections[rows])
             self._quiet = True
             try:
@@ -183,18 +205,18 @@ class Table(QWidget):
             self.chosen.emit()
 
     def _selected_elsewhere(self) -> None:
-        if not self._quiet and self._sections() is not None:
+        if not self._quiet and self._sections is not None:
             self._picked = None
             if (first := self._highlight()) is not None:
                 self.centre_on(first)
 
     def _rearranged(self) -> None:
-        shown, total = len(self.model.rows), len(self.model.table)
+        shown, total = len(self.model.rows), np.count_nonzero(self.model.passed)
         self.count.setText(counted(total, "row") if shown == total else f"{shown:,} of {total:,} rows")
-        hidden = "The filter hides every row. Press Show all roads." if len(self._whole) else self._empty
+        hidden = "The filter hides every row. Press Show all roads." if len(self.model.table) else self._empty
         self.notice.setText("No row has all of these words." if total else hidden)
         self.notice.setVisible(not shown)
-        self.view.horizontalHeader().setVisible(total > 0)
+        self.view.horizontalHeader().setVisible(bool(total))
         if self._picked and self._picked[0] is not self.model.table:
             self._picked = None
         before = self._selected_count
@@ -206,11 +228,11 @@ class Table(QWidget):
         """The very rows that the user chose here, else those of the selected sections. Gives the first line."""
         if self._picked:
             inside = np.isin(self.model.rows, self._picked[1])
-        elif self._session and (sections := self._sections()) is not None:
-            inside = np.isin(sections, self._session.selection)[self.model.rows]
+        elif self._session and (sections := self._sections) is not None:
+            inside = self._session.is_selected(sections).take(self.model.rows)
         else:
             return None
-        self._selected_count = int(inside.sum())
+        self._selected_count = int(np.count_nonzero(inside))
         edges = np.flatnonzero(np.diff(inside, prepend=False, append=False)).reshape(-1, 2)[:_MOST_HIGHLIGHTED_RUNS]
         wanted = QItemSelection()
         for first, after in edges.tolist():
@@ -220,24 +242,25 @@ class Table(QWidget):
         self._quiet = quiet
         return int(edges[0, 0]) if len(edges) else None
 
-    def _fit_columns(self, *, keep_changed: bool) -> None:
-        """With `keep_changed`, columns only grow, and one that the user has dragged stays as it is."""
-        fitted, self._fitted = self._fitted if keep_changed else {}, {}
+    def _fit_columns(self) -> None:
+        """While a table keeps its columns they only grow, and one that the user has dragged stays as it is."""
+        fitted, self._fitted, self._needs_fitting = self._fitted, {}, False
         # A stretched column of numbers would stand far from the rest of its row.
         ends_in_text = any(not is_number(self.model.table[column.key]) for column in self.model.columns[-1:])
-        header, count, metrics = self.view.horizontalHeader(), len(self.model.rows), self.view.fontMetrics()
+        header, count, metrics = self.view.horizontalHeader(), len(self.model.table), self.view.fontMetrics()
         header.setStretchLastSection(False)
-        sample = np.unique(np.append(np.arange(min(count, 15)), np.linspace(0, count - 1, min(count, 30)).astype(int)))
+        sample = np.union1d(self.model.rows[:15], np.linspace(0, count - 1, min(count, 30)).astype(int))
         for place, column in enumerate(self.model.columns):
-            texts, values = [self.model.text(line, place) for line in sample], self.model.table[column.key]
+            texts, values = self.model.texts(sample, place), self.model.table[column.key]
             # A number that is cut short would read as another.
-            texts += [column.text(values.min()), column.text(values.max())] if is_number(values) else []
+            texts |= {column.text(values.min()), column.text(values.max())} if is_number(values) else set()
+            texts |= set(map(column.text, values.unique())) if column.key == _NEVER_CUT else set()
             cells = [metrics.horizontalAdvance(text) for text in texts]
             # The last text takes the room that is left, so that it alone calls for no scroll bar.
             most = _LAST_AT_LEAST if ends_in_text and place == len(self.model.columns) - 1 else self._widest
             width = min(
                 max(cells, default=0) + _PADDING + _SYMBOL * bool(column.class_key),
-                _WIDEST if is_number(values) else most,
+                _WIDEST if is_number(values) or column.key == _NEVER_CUT else most,
             )
             width = max(width, min(metrics.horizontalAdvance(column.heading) + _PADDING, _WIDEST), fitted.get(place, 0))
             if self.view.columnWidth(place) in (0, fitted.get(place)) or place not in fitted:
@@ -253,6 +276,7 @@ def _view(model: TableModel) -> QTableView:
     view.setShowGrid(False)
     view.setTabKeyNavigation(False)
     view.setModel(model)
+    view.setItemDelegate(_Cells(model))
     view.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
     view.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
     view.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)

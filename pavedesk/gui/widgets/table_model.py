@@ -8,6 +8,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtGui import QIcon
 
 from pavedesk.domain.ordering import natural_ranks
 from pavedesk.domain.schema import AnyTable
@@ -29,28 +30,36 @@ _LEFT, _RIGHT = (
 )
 
 
+def _icons(classes: pd.Series) -> tuple[np.ndarray, list[QIcon]]:
+    """Each row's place among the icons, and those. The last is blank."""
+    coded = pd.Categorical(classes)
+    return coded.codes, [class_icon(str(name).lower()) for name in (*coded.categories, "")]
+
+
 class TableModel(QAbstractTableModel):
     def __init__(self) -> None:
         super().__init__()
         self.table = pd.DataFrame()
         self.columns: Sequence[Column] = ()
         self.rows = np.empty(0, dtype="int64")  # the rows of `table` that are shown, in their order
+        self.passed = np.empty(0, dtype=bool)  # for each row of `table`, whether the project's filter shows it
         self._order = self.rows
+        self._texts: dict[tuple[int, int], str] = {}  # of the cells that have been looked at
         self._sorted_by: tuple[str, bool] = ("", False)
         self._words: list[str] = []
         self._cells: list[Any] = []
-        self._numeric: list[bool] = []
-        self._classes: list[Any] = []
+        self.is_numeric: list[bool] = []
+        self._classes: list[tuple[np.ndarray, list[QIcon]] | None] = []
         self._locale = shown_locale()
         self._coded: dict[str, tuple[np.ndarray, pa.Array]] = {}
 
-    def set_table(self, table: AnyTable, columns: Sequence[Column]) -> None:
-        """Keeps the sort column and the filter."""
+    def set_table(self, table: AnyTable, columns: Sequence[Column], passed: np.ndarray) -> None:
+        """Keeps the sort column and the words to find."""
         self.beginResetModel()
-        self.table, self.columns, self._coded = table, columns, {}
+        self.table, self.columns, self.passed, self._coded, self._texts = table, columns, passed, {}, {}
         self._cells = [table[column.key].array for column in columns]
-        self._numeric = [is_number(table[column.key]) for column in columns]
-        self._classes = [table[column.class_key].array if column.class_key else None for column in columns]
+        self.is_numeric = [is_number(table[column.key]) for column in columns]
+        self._classes = [_icons(table[column.class_key]) if column.class_key else None for column in columns]
         self._locale = shown_locale()
         self._order = self._ordered()
         self.rows = self._matching()
@@ -78,10 +87,28 @@ class TableModel(QAbstractTableModel):
         self.rows = self._matching()
         self.endResetModel()
 
+    def set_passed(self, passed: np.ndarray) -> None:
+        self.beginResetModel()
+        self.passed = passed
+        self.rows = self._matching()
+        self.endResetModel()
+
     def text(self, row: int, column: int) -> str:
-        value = self._cells[column][self.rows[row]]
-        text = self._locale.date(value) if isinstance(value, pd.Timestamp) else self.columns[column].text(value)
-        return self._locale.spelled(text) if self.columns[column].is_prose else text
+        if (cell := (self.rows.item(row), column)) not in self._texts:
+            self._texts[cell] = self._text_of(self._cells[column][cell[0]], self.columns[column])
+        return self._texts[cell]
+
+    def texts(self, rows: np.ndarray, column: int) -> set[str]:
+        """The distinct texts that a column has in these rows of `table`."""
+        return {self._text_of(value, self.columns[column]) for value in set(self._cells[column].take(rows).tolist())}
+
+    def icon(self, row: int, column: int) -> QIcon | None:
+        if (classes := self._classes[column]) is None:
+            return None
+        return classes[1][classes[0][self.rows.item(row)]]
+
+    def alignment(self, column: int) -> Qt.AlignmentFlag:
+        return _RIGHT if self.is_numeric[column] else _LEFT
 
     def rowCount(self, parent: Index = _ROOT) -> int:
         return 0 if parent.isValid() else len(self.rows)
@@ -93,9 +120,9 @@ class TableModel(QAbstractTableModel):
         if role == _DISPLAY:
             return self.text(index.row(), index.column())
         if role == _ALIGNMENT:
-            return _RIGHT if self._numeric[index.column()] else _LEFT
-        if role == _DECORATION and (classes := self._classes[index.column()]) is not None:
-            return class_icon(str(classes[self.rows[index.row()]]).lower())
+            return self.alignment(index.column())
+        if role == _DECORATION:
+            return self.icon(index.row(), index.column())
         if role == _TOOLTIP and len(text := self.text(index.row(), index.column())) > 20:
             return tooltip(text)
         return None
@@ -104,11 +131,15 @@ class TableModel(QAbstractTableModel):
         if orientation != Qt.Orientation.Horizontal or section >= len(self.columns):
             return None
         if role == _ALIGNMENT:
-            return _RIGHT if self._numeric[section] else _LEFT
+            return self.alignment(section)
         if role != _DISPLAY:
             return None
         key, heading = self.columns[section].key, self.columns[section].heading
         return heading if heading == key else self._locale.spelled(heading)  # a file's own column keeps its name
+
+    def _text_of(self, value: object, column: Column) -> str:
+        text = self._locale.date(value) if isinstance(value, pd.Timestamp) else column.text(value)
+        return self._locale.spelled(text) if column.is_prose else text
 
     def _ordered(self) -> np.ndarray:
         key, descending = self._sorted_by
@@ -133,7 +164,7 @@ class TableModel(QAbstractTableModel):
         return np.asarray(np.append(natural_ranks(texts), 0).astype("int32")[codes])
 
     def _matching(self) -> np.ndarray:
-        rows = self._order
+        rows = self._order.compress(self.passed.take(self._order))
         searched = [
             column.key
             for column, cells in zip(self.columns, self._cells, strict=True)

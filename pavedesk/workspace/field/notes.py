@@ -18,6 +18,8 @@ from pavedesk.reports.workbook import Sheet
 from pavedesk.runtime.errors import Refusal
 from pavedesk.runtime.files import replacing
 from pavedesk.storage.records import digest_of
+from pavedesk.workspace.cache import cached_by
+from pavedesk.workspace.data.adjustments import ADJUSTMENTS
 from pavedesk.workspace.field.places import present_sections
 from pavedesk.workspace.field.values import past_day
 from pavedesk.workspace.state.slots import NETWORK, PREFERENCES
@@ -86,6 +88,7 @@ def remove_notes(draft: Snapshot, numbers: Collection[int]) -> Snapshot:
     return draft.put(NOTES, kept)
 
 
+@cached_by(NOTES, ADJUSTMENTS)
 def notes_by_section(snapshot: Snapshot) -> dict[int, dict[int, Note]]:
     """For the position of each section that has any: its notes by their numbers, newest first."""
     locator, found = Locator(snapshot.get(NETWORK).sections), dict[int, dict[int, Note]]()

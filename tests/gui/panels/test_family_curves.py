@@ -17,7 +17,8 @@ def opened(workspace, open_window, panel_of, settle):
     def page_on(network, units="metric"):
         workspace.apply(workspace.snapshot.put(NETWORK, network).put(PREFERENCES, Preferences(units)).change("Import"))
         panel = panel_of(window := open_window(workspace), "model")
-        panel.tabs.setCurrentWidget(page := panel.curves_page)
+        panel.tabs.setCurrentWidget(panel.curves)
+        page = panel.curves.page
         settle(window)
 
         def saved():

@@ -23,7 +23,7 @@ def test_the_selected_roads_survey_is_shown_and_exported(project, open_window, p
     panel = panel_of(window, "measurements")
     assert panel.headline.text() == "3 stations at 50 kN, not corrected for temperature. 1 structurally weak section."
     panel.tests.view.selectRow(1)
-    assert "0.150 km" in panel.bowl_chart.plot.titleLabel.text
+    assert "0.150 km" in panel.bowl_chart.plot.title
 
     window.session.select(window.session.network.positions(["R 0.000-0.100"]))
     settle(window)

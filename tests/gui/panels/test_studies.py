@@ -35,7 +35,7 @@ def test_a_table_is_chosen_compared_and_exported(studies, settle, save_as, tmp_p
     choices.compare_button.click()
     settle(window)
     assert tab.verdict.text().startswith("Going forward")
-    assert "Support vector regression" in tab.agreement.plot.titleLabel.text
+    assert "Support vector regression" in tab.agreement.plot.title
     save_as(tmp_path / "scores.csv")
     tab.export_button.click()
     settle(window)
@@ -45,8 +45,8 @@ def test_a_table_is_chosen_compared_and_exported(studies, settle, save_as, tmp_p
 
 def test_the_history_study_is_kept_overlaid_and_goes_out_of_date(studies, settle):
     window, panel = studies(straight_roads())
-    tab = panel.history
-    panel.tabs.setCurrentWidget(tab)
+    panel.tabs.setCurrentWidget(panel.history)
+    tab = panel.history.page
     tab.repeats.setValue(1)
     tab.years.setValue(2)
     tab.run_button.click()
@@ -55,7 +55,7 @@ def test_the_history_study_is_kept_overlaid_and_goes_out_of_date(studies, settle
     window.session.select([7])
     tab.pages.setCurrentIndex(1)
     settle(window)
-    assert "S7, forecast" in tab.overlay.plot.titleLabel.text
+    assert "S7, forecast" in tab.overlay.plot.title
     tab.pages.setCurrentIndex(0)
     window.session.edit("Import", lambda snapshot: snapshot.put(NETWORK, straight_roads(61)))
     settle(window)
@@ -66,7 +66,8 @@ def test_the_history_study_is_kept_overlaid_and_goes_out_of_date(studies, settle
 
 def test_the_formula_is_edited_fitted_and_put_to_use(studies, settle):
     window, panel = studies(rutting_network())
-    tab = panel.formula
+    panel.tabs.setCurrentWidget(panel.formula)
+    tab = panel.formula.page
     tab.set_layers(parse_layers(CHECK))
     tab.temperature.setValue(20.1)
     assert tab.result.text() == "180 mm of asphalt ruts by 7.10 mm"

@@ -85,14 +85,13 @@ def _load(snapshot: Snapshot, progress: Progress) -> DataView:
         parts.append(f"surveyed {' to '.join(map(str, dict.fromkeys([years.min(), years.max()])))}")
     works = "Works, counted by section: {recorded_works:,} recorded, {inferred_works:,} inferred from the surveys."
     works = works.format_map(counts) if counts["recorded_works"] + counts["inferred_works"] else "No works on record."
-    details = (
-        f"{counted(counts['readings'], 'reading')}. {works} Sections come from {in_words(snapshot)}."
-        + " These totals and the yearly tables are of the whole network." * bool(snapshot.filter)
-    )
+    details = f"{counted(counts['readings'], 'reading')}. {works} Sections come from {in_words(snapshot)}."
     return DataView(network, version, ", ".join(parts), details, sheets, accounts_of(snapshot))
 
 
 class DataPanel(Panel[DataView]):
+    loads_filtered = False
+
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._shown = ""
@@ -163,7 +162,7 @@ class DataPanel(Panel[DataView]):
     def display(self, view: DataView) -> None:
         self._shown = view.version
         self.headline.setText(view.headline)
-        self.details.setText(view.details)
+        self.show_filter(view)
         for name, sheet in view.sheets.items():
             self.tables[name].set_table(sheet.table, sheet.columns)
         self.tabs.setTabText(3, f"Rejected ({len(view.sheets['rejected'].table):,})")
@@ -185,6 +184,10 @@ class DataPanel(Panel[DataView]):
         self.caution.say("")
         self.follow_up(lambda snapshot, _: cautions(snapshot), lambda lines: self.caution.say(" ".join(lines)))
         self._enable()
+
+    def show_filter(self, view: DataView) -> None:
+        whole = " These totals and the yearly tables are of the whole network."
+        self.details.setText(view.details + whole * bool(self.session.filter))
 
     def show_selection(self, view: DataView) -> None:
         if self.tabs.currentIndex() == 0 and not self.strip.isHidden():

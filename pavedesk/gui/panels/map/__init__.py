@@ -11,11 +11,11 @@ from PySide6.QtCore import QEvent, QObject, QPointF, Qt
 from PySide6.QtGui import QAction, QHelpEvent
 from PySide6.QtWidgets import QComboBox, QFileDialog, QMenu, QPushButton, QSlider, QToolTip
 
-from pavedesk.charts.condition.road_map import RoadLayer, Style, draw_road_map, recolour
+from pavedesk.charts.condition.road_map import RoadLayer, Style, add_layers, draw_road_map, recolour
 from pavedesk.charts.drawing import LIGHT, Colours, caption, draw_message
 from pavedesk.charts.maps.background import SUFFIXES
 from pavedesk.domain.class_styles import CLASS_STYLES
-from pavedesk.domain.geometry import MapGeometry, map_geometry
+from pavedesk.domain.geometry import MapGeometry
 from pavedesk.domain.streets import section_name
 from pavedesk.domain.wards import Ward, ward_outlines
 from pavedesk.domain.wording import counted
@@ -33,10 +33,11 @@ from pavedesk.gui.widgets.text import Banner, label, tooltip
 from pavedesk.runtime.errors import Refusal
 from pavedesk.runtime.files import long_path
 from pavedesk.runtime.progress import Progress
+from pavedesk.workspace.cache import cached_by
 from pavedesk.workspace.filter import shown
 from pavedesk.workspace.forecasts.models import out_of_date
 from pavedesk.workspace.programme.plans import planned_works, programme_is_stale
-from pavedesk.workspace.road_map import THEMES, Colouring, colouring
+from pavedesk.workspace.road_map import THEMES, Colouring, colouring, geometry_of, names_of
 from pavedesk.workspace.state.slots import NETWORK
 from pavedesk.workspace.state.snapshot import Snapshot
 
@@ -65,7 +66,6 @@ _LOOKS = {
 class Ground:
     """What depends on the network alone."""
 
-    version: str
     geometry: MapGeometry
     names: pd.Series
     wards: list[Ward]
@@ -75,26 +75,32 @@ class Ground:
 @dataclass(frozen=True, eq=False)
 class MapView:
     ground: Ground
-    shown: np.ndarray
     years: range
     stale_forecast: bool
     stale_programme: bool
 
 
-def _load(ground: Ground | None, snapshot: Snapshot, _: Progress) -> MapView:
+def _styles(found: Colouring) -> list[Style]:
+    return [Style(name, *_LOOKS[name]) for name in found.names]
+
+
+@cached_by()
+def _ground(snapshot: Snapshot) -> Ground:
+    sections, geometry = snapshot.get(NETWORK).sections, geometry_of(snapshot)
+    unplaced = len(sections) - int(np.count_nonzero(np.bincount(geometry.section)))
+    return Ground(geometry, names_of(snapshot), ward_outlines(geometry, sections["district"]), unplaced)
+
+
+def _load(snapshot: Snapshot, _: Progress) -> MapView:
     network = snapshot.get(NETWORK)
-    if ground is None or ground.version != snapshot.version(NETWORK):
-        sections, geometry = network.sections, map_geometry(network)
-        names = sections["street"].where(sections["street"] != "", sections["route"])
-        unplaced = len(sections) - int(np.count_nonzero(np.bincount(geometry.section)))
-        wards = ward_outlines(geometry, sections["district"])
-        ground = Ground(snapshot.version(NETWORK), geometry, names, wards, unplaced)
     last = max([network.latest_year + _FEWEST_YEARS, *planned_works(snapshot)["year"].unique()])
     years = range(network.latest_year + 1, int(last) + 1)
-    return MapView(ground, shown(snapshot), years, bool(out_of_date(snapshot)), programme_is_stale(snapshot))
+    return MapView(_ground(snapshot), years, bool(out_of_date(snapshot)), programme_is_stale(snapshot))
 
 
 class MapPanel(Panel[MapView]):
+    loads_filtered = False
+
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.colouring: Colouring | None = None
@@ -102,6 +108,7 @@ class MapPanel(Panel[MapView]):
         self._highlight: RoadLayer | None = None
         self._ring: Any = None
         self._ground: Ground | None = None  # that is drawn
+        self._units = session.units  # of the scale that is drawn
         self.theme, self.indicator = QComboBox(), QComboBox()
         fill(self.theme, THEMES)
         self.theme.setAccessibleName("What the map shows")
@@ -147,7 +154,7 @@ class MapPanel(Panel[MapView]):
         self.map.viewport().installEventFilter(self)
 
     def loader(self) -> Loader[MapView]:
-        return partial(_load, self._ground)
+        return _load
 
     def display(self, view: MapView) -> None:
         labels = {name: indicator.label for name, indicator in self.session.network.measured.items()}
@@ -169,8 +176,8 @@ class MapPanel(Panel[MapView]):
     def _mark_selection(self, geometry: MapGeometry) -> np.ndarray:
         """Gives the place of the ring, if there is one. It finds a section that is shorter than a pixel."""
         assert self._highlight
-        self._highlight.show(np.flatnonzero(np.isin(geometry.section, self.session.selection)))
-        pieces = np.flatnonzero(np.isin(geometry.section, self.session.selection[:1]))
+        self._highlight.show(np.flatnonzero(self.session.is_selected(geometry.section)))
+        pieces = np.flatnonzero(np.isin(geometry.section, self.session.selection[:1], kind="sort"))
         middle = pieces[len(pieces) // 2 :][:1]
         self._ring.setData(pos=(place := (geometry.start[middle] + geometry.end[middle]) / 2))
         return np.asarray(place)
@@ -196,9 +203,15 @@ class MapPanel(Panel[MapView]):
 
     def _coloured(self, view: MapView, found: Colouring) -> None:
         before, drawn, self.colouring, self._ground = self.colouring, self._ground, found, view.ground
-        if before and before.names == found.names and drawn is view.ground:
-            recolour(self._layers, view.ground.geometry, found.category)
-            caption(self.map.plot, self.map.colours, title=found.title)
+        if before and drawn is view.ground and self._units == self.session.units:
+            plot, geometry = self.map.plot, view.ground.geometry
+            caption(plot, self.map.colours, title=found.title)
+            if before.names == found.names:
+                recolour(self._layers, geometry, found.category)
+            else:
+                for layer in self._layers:
+                    layer.remove_from(plot)
+                self._layers = add_layers(plot, self.map.colours, geometry, found.category, _styles(found))
         elif before and drawn and np.array_equal(drawn.geometry.start, view.ground.geometry.start):
             self._redraw_in_place()
         else:
@@ -214,13 +227,13 @@ class MapPanel(Panel[MapView]):
     def _draw(self, plot: Any, colours: Colours) -> None:
         if (found := self.colouring) is None or (ground := self._ground) is None:
             return
-        styles, geometry = [Style(name, *_LOOKS[name]) for name in found.names], ground.geometry
+        geometry, self._units = ground.geometry, self.session.units
         self._layers = draw_road_map(
             plot,
             colours,
             geometry=geometry,
             category=found.category,
-            styles=styles,
+            styles=_styles(found),
             title=found.title,
             units=self.session.units,
             names=ground.names if self.names.isChecked() else None,
@@ -229,7 +242,7 @@ class MapPanel(Panel[MapView]):
         selected = Style("Selected", colours.accent, 10)
         self._highlight = RoadLayer(plot, geometry, selected, depth=-1)
         self._ring = pg.ScatterPlotItem(size=26, brush=None, pen=pg.mkPen(colours.ink, width=2))
-        self._ring.setZValue(len(styles))
+        self._ring.setZValue(len(_LOOKS))
         plot.addItem(self._ring, ignoreBounds=True)
         self._mark_selection(geometry)
         self.backdrop.lay_under(plot, geometry)
@@ -244,7 +257,7 @@ class MapPanel(Panel[MapView]):
         self.lasso_button.setChecked(False)
         if self.view and self.colouring:
             inside = self.view.ground.geometry.inside(corners)
-            self._select(inside[self.view.shown[inside]], adding)
+            self._select(inside[shown(self.session.snapshot)[inside]], adding)
             self.session.said.emit(f"{counted(len(self.session.selection), 'section')} selected.")
 
     def _clicked(self, event: Any) -> None:
@@ -275,4 +288,4 @@ class MapPanel(Panel[MapView]):
         box = self.map.plot.getViewBox()
         point, pixel = box.mapSceneToView(position), np.array(box.viewPixelSize())
         section, pixels = self.view.ground.geometry.nearest(np.array([point.x(), point.y()]), pixel)
-        return section if pixels <= _CLICK_PIXELS and self.view.shown[section] else None
+        return section if pixels <= _CLICK_PIXELS and shown(self.session.snapshot)[section] else None

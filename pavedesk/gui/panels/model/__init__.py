@@ -12,6 +12,7 @@ from pavedesk.gui.panels.model.wizard import ModelWizard
 from pavedesk.gui.session import Session
 from pavedesk.gui.widgets.controls import primary
 from pavedesk.gui.widgets.layout import boxed, column, row
+from pavedesk.gui.widgets.lazy_tab import LazyTab
 from pavedesk.gui.widgets.text import label
 from pavedesk.runtime.progress import Progress
 from pavedesk.workspace.forecasts.models import optional_inputs, out_of_date
@@ -32,6 +33,8 @@ def _load(snapshot: Snapshot, _: Progress) -> ModelView:
 
 
 class ModelPanel(Panel[ModelView]):
+    loads_filtered = False
+
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.result, self.wizard, self.change_button = Result(), ModelWizard(session), primary("Change the &model…")
@@ -41,9 +44,9 @@ class ModelPanel(Panel[ModelView]):
         self._stages.addWidget(self._in_use)
         self._stages.addWidget(self.wizard)
         self._changing = False
-        self.curves_page, self.tabs = CurvesPage(self), QTabWidget(documentMode=True)
+        self.curves, self.tabs = LazyTab(lambda: CurvesPage(self)), QTabWidget(documentMode=True)
         self.tabs.addTab(self._stages, "Model")
-        self.tabs.addTab(self.curves_page, "Family curves")
+        self.tabs.addTab(self.curves, "Family curves")
         self.body.setLayout(column(self.tabs))
         self.tabs.currentChanged.connect(self._show_curves)
         self.change_button.clicked.connect(self._open_wizard)
@@ -59,6 +62,9 @@ class ModelPanel(Panel[ModelView]):
         self._stages.setCurrentWidget(self.wizard if self._changing or not view.models else self._in_use)
         self._show_curves()
 
+    def show_filter(self, view: ModelView) -> None:
+        """Models are of the whole network."""
+
     def _open_wizard(self) -> None:
         self._changing = True
         self._stages.setCurrentWidget(self.wizard)
@@ -73,5 +79,5 @@ class ModelPanel(Panel[ModelView]):
         self.change_button.setFocus()
 
     def _show_curves(self) -> None:
-        if self.tabs.currentWidget() is self.curves_page:
-            self.curves_page.refresh()
+        if self.tabs.currentWidget() is self.curves:
+            self.curves.page.refresh()

@@ -21,6 +21,7 @@ from pavedesk.gui.session import Session
 from pavedesk.gui.widgets.controls import primary
 from pavedesk.gui.widgets.dialogs import export
 from pavedesk.gui.widgets.layout import boxed, column, row
+from pavedesk.gui.widgets.lazy_tab import LazyTab
 from pavedesk.gui.widgets.settings import editor_for, show_value, value_of
 from pavedesk.gui.widgets.text import Banner, label, tooltip
 from pavedesk.programme.inputs.amounts import amount_of
@@ -58,10 +59,10 @@ class ProgrammePanel(Panel[ProgrammeView]):
         self.headline, self.outcome = label(wrap=True, bold=True, scale=1.15), label(wrap=True)
         self.review = label(wrap=True)
         self.projects, self.left_out = ProjectsTab(session), LeftOutTab(session)
-        self.by_year, self.budgets = YearsTab(), BudgetsTab(session)
-        self.choices, self.approved = ChoicesTab(session), ApprovedTab(session)
+        self.by_year, self.budgets = LazyTab(YearsTab), LazyTab(lambda: BudgetsTab(session))
+        self.choices, self.approved = ChoicesTab(session), LazyTab(lambda: ApprovedTab(session))
         self.offers, self.contracts = OffersTab(session), ContractsTab(session)
-        self.meeting = MeetingTab(session, self._years_asked)
+        self.meeting = LazyTab(lambda: MeetingTab(session, self._years_asked))
         self.tabs = QTabWidget()
         pages = {
             "Projects": self.projects,
@@ -125,11 +126,10 @@ class ProgrammePanel(Panel[ProgrammeView]):
             lines = [outcome(programme, indicators_of(view.snapshot), units), *view.cautions]
         self.review.setText(" ".join([*review(programme, units), optimality_text(programme)]) if programme else "")
         self.outcome.setText("\n".join(filter(None, (lines[0], " ".join(lines[1:])))))
-        for tab in (self.projects, self.left_out, self.by_year, self.budgets, self.choices, self.approved):
+        for tab in (self.projects, self.left_out, self.choices, self.offers, self.contracts):
             tab.display(view)
-        self.offers.display(view)
-        self.contracts.display(view)
-        self.meeting.display(view)
+        for lazy in (self.by_year, self.budgets, self.approved, self.meeting):
+            lazy.when_seen(lambda tab: tab.display(view))
         self._arrange()
         self.tabs.setTabText(self.tabs.indexOf(self.offers), f"Planned works ({len(view.offers.table):,})")
         for page in (self.left_out, self.by_year, self.budgets):

@@ -27,7 +27,7 @@ class YearsTab(QWidget):
         if view.programme:
             words = wording_of(view.snapshot, view.programme.catalogue)
             for name, drawing in programme_charts(view.programme, None, words.main(view.programme.by_year)).items():
-                self.charts[name].draw_when_seen(drawing)
+                self.charts[name].draw(drawing)
             sheet = year_sheet(view.programme, words)
             self.table.set_table(sheet.table, sheet.columns)
 
@@ -56,9 +56,7 @@ class BudgetsTab(QWidget):
             return
         words = wording_of(view.snapshot, view.programme.catalogue)
         self.holding.setText(holding_budget_text(view.programme, view.study, words))
-        self.chart.draw_when_seen(
-            programme_charts(view.programme, view.study, words.main(view.study.budgets))["budgets"]
-        )
+        self.chart.draw(programme_charts(view.programme, view.study, words.main(view.study.budgets))["budgets"])
         for table, make in ((self.budgets, budget_sheet), (self.methods, method_sheet)):
             sheet = make(view.study, words)
             table.set_table(sheet.table, sheet.columns)

@@ -81,7 +81,7 @@ class QuestionPage(QWidget):
 
     def _draw(self) -> None:
         if self.answer and (series := self.answer.charts.get(heading := self.figure.currentText())):
-            self.chart.draw_when_seen(partial(draw_by_year, series=series, y=heading))
+            self.chart.draw(partial(draw_by_year, series=series, y=heading))
 
     def _export(self) -> None:
         if self.answer:

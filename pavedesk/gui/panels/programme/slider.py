@@ -76,4 +76,4 @@ class CurvePage(QuestionPage):
             x = on_an_axis(self._words.money_column("budget", "Budget a year"), table["budget"].max())
             points = {"budgets": shown(table, x), "values": shown(table, y), "today": curve.today[y.key] * y.factor}
             at = curve.along(self.slider.value() / _STEPS) * x.factor
-            self.chart.draw_when_seen(partial(draw_curve, **points, at=at, x=x.heading, y=y.heading))
+            self.chart.draw(partial(draw_curve, **points, at=at, x=x.heading, y=y.heading))

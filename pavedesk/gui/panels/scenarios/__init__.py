@@ -33,6 +33,8 @@ _STARTS = {"network": "The whole network", "selection": "The selected sections",
 
 
 class ScenariosPanel(Panel[tuple[ScenariosView | None]]):
+    loads_filtered = False
+
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._shown: ScenariosView | None = None

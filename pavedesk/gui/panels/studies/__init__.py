@@ -9,6 +9,7 @@ from pavedesk.gui.panels.studies.history import Studied, YearsOfHistory, studied
 from pavedesk.gui.panels.studies.sequences import SequenceTab
 from pavedesk.gui.session import Session
 from pavedesk.gui.widgets.layout import column
+from pavedesk.gui.widgets.lazy_tab import LazyTab
 from pavedesk.runtime.progress import Progress
 from pavedesk.workspace.state.slots import model_slot
 from pavedesk.workspace.state.snapshot import Snapshot
@@ -21,10 +22,12 @@ def _load(snapshot: Snapshot, _: Progress) -> Studied:
 
 
 class StudiesPanel(Panel[Studied]):
+    loads_filtered = False
+
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.table, self.history, self.formula = TableStudyTab(session), YearsOfHistory(session), Formula(session)
-        self.sequences = SequenceTab(session)
+        self.table, self.history = TableStudyTab(session), LazyTab(self._new_history)
+        self.sequences, self.formula = LazyTab(lambda: SequenceTab(session)), LazyTab(lambda: Formula(session))
         self.tabs = QTabWidget(documentMode=True)
         self.body.setLayout(column(self.tabs))
         self.tabs.addTab(self.table, "Any table")
@@ -32,20 +35,26 @@ class StudiesPanel(Panel[Studied]):
         self.tabs.addTab(self.sequences, "Sequence lengths")
         self.tabs.addTab(self.formula, "Rutting formula")
         self.tabs.currentChanged.connect(self._overlay)
-        self.history.overlay_wanted.connect(self._overlay)
+
+    def _new_history(self) -> YearsOfHistory:
+        (page := YearsOfHistory(self.session)).overlay_wanted.connect(self._overlay)
+        return page
 
     def loader(self) -> Loader[Studied]:
         return _load
 
     def display(self, view: Studied) -> None:
         self.table.choices.offer_project(self.session.network.measured)
-        self.sequences.offer(self.session.network.measured)
-        self.history.display(view)
-        self.formula.follow_project()
+        self.sequences.when_seen(lambda page: page.offer(self.session.network.measured))
+        self.history.when_seen(lambda page: page.display(view))
+        self.formula.when_seen(Formula.follow_project)
+
+    def show_filter(self, view: Studied) -> None:
+        """Studies are of the whole network."""
 
     def show_selection(self, view: Studied) -> None:
         self._overlay()
 
     def _overlay(self) -> None:
-        if self.view and self.tabs.currentWidget() is self.history and (work := self.history.overlay_work()):
-            self.follow_up(work, self.history.overlay.draw)
+        if self.view and self.tabs.currentWidget() is self.history and (work := self.history.page.overlay_work()):
+            self.follow_up(work, self.history.page.overlay.draw)

@@ -57,6 +57,8 @@ def _load(snapshot: Snapshot, progress: Progress) -> WorksView:
 
 
 class WorksPanel(Panel[WorksView]):
+    loads_filtered = False
+
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.headline = label(bold=True, scale=1.15)
@@ -127,7 +129,7 @@ class WorksPanel(Panel[WorksView]):
         self.take_back_button.setEnabled(len(self.edits.selected()) > 0)
         focused = self.table.focused()
         if focused is None and self.session.section is None:
-            focused = self.table.model.table.iloc[:1]
+            focused = self.table.first()
         if focused is None or focused.empty:
             self.chart.point_at(self.session.section)
         else:
