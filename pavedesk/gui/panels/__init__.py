@@ -21,20 +21,16 @@ PANELS = {
     "checks": PanelEntry("Checks", "ChecksPanel", "checks#checks"),
     "works": PanelEntry("Works", "WorksPanel", "checks#works"),
     "measurements": PanelEntry("Measurements", "MeasurementsPanel", "measurements"),
-    "next_survey": PanelEntry("Next survey", "NextSurveyPanel", "next-survey"),
+    "next_survey": PanelEntry("Next survey", "NextSurveyPanel", "field-work#the-next-survey"),
     "roads": PanelEntry("Road list", "RoadsPanel", "window#roads", "roads"),
     "map": PanelEntry("Map", "MapPanel", "map", "roads", "side"),
     "road": PanelEntry("Road", "RoadPanel", "window#one-road", "roads", "side"),
-    "alerts": PanelEntry("Alerts", "AlertsPanel", "alerts", "forecast"),
+    "alerts": PanelEntry("Alerts", "AlertsPanel", "forecasting#alerts", "forecast"),
     "forecast": PanelEntry("Every section", "ForecastPanel", "forecasting", "forecast"),
-    "model": PanelEntry("Model", "ModelPanel", "forecasting", "forecast"),
+    "model": PanelEntry("Model", "ModelPanel", "forecasting#the-scorecard", "forecast"),
     "scenarios": PanelEntry("Scenarios", "ScenariosPanel", "scenarios", "forecast", "more"),
-    "compare": PanelEntry(
-        "Compare models", "ComparePanel", "comparing-models#which-model-to-believe", "forecast", "more"
-    ),
-    "explain": PanelEntry(
-        "Explain", "ExplainPanel", "comparing-models#why-a-section-is-forecast-as-it-is", "forecast", "more"
-    ),
+    "compare": PanelEntry("Compare models", "ComparePanel", "models#which-model-to-believe", "forecast", "more"),
+    "explain": PanelEntry("Explain", "ExplainPanel", "models#why-a-section-is-forecast-as-it-is", "forecast", "more"),
     "studies": PanelEntry("Studies", "StudiesPanel", "studies", "forecast", "more"),
     "programme": PanelEntry("Programme", "ProgrammePanel", "programme", "plan"),
 }
