@@ -6,7 +6,7 @@ from pavedesk.domain.limits import Limits, Rule
 from pavedesk.forecasting.results import Recipe
 from pavedesk.programme.inputs.catalogue import Catalogue, Treatment
 from pavedesk.programme.inputs.settings import ProgrammeSettings
-from pavedesk.programme.planning import plan_programme
+from pavedesk.programme.planning import planned_by, planner_of
 from pavedesk.programme.problem.problem import problem_of
 from pavedesk.workspace.forecasts.models import train
 from tests.deliveries import imported
@@ -39,6 +39,10 @@ def problem_for(network, budget, treatments=(OVERLAY,), choices=(), fall=0.0, sp
 
 def planned(network, budget, *args, **settings):
     return plan_programme(problem_for(network, budget, *args, **settings))
+
+
+def plan_programme(problem):
+    return planned_by(planner_of(problem))
 
 
 def survey(year, route="A1"):

@@ -18,6 +18,7 @@ CONVERSIONS: dict[str, dict[str, float]] = {
 SQUARE_METRES = {"m²": 1.0, "ft²": 0.3048**2, "yd²": 0.9144**2}
 
 _US = {"m/km": "in/mi", "mm": "in", "µm": "mils", "m": "ft"}
+_SPELLED_OUT = {"in": "inches"}
 
 
 def shown_unit(stored: str, system: UnitSystem) -> tuple[str, float]:
@@ -25,6 +26,11 @@ def shown_unit(stored: str, system: UnitSystem) -> tuple[str, float]:
     if system == "metric" or stored not in _US:
         return stored, 1.0
     return _US[stored], 1 / CONVERSIONS[stored][_US[stored]]
+
+
+def unit_in_prose(unit: str) -> str:
+    """As a sentence has it. A symbol that is also a word is spelled out, or it would read "0.44 in in 2026"."""
+    return _SPELLED_OUT.get(unit, unit)
 
 
 def distance_unit(system: UnitSystem) -> tuple[str, float]:

@@ -1,7 +1,6 @@
 """One problem, searched once, that can then be solved quickly for any budget and by any method."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -19,11 +18,13 @@ from pavedesk.programme.projects.contracts import (
 from pavedesk.programme.projects.ranking import section_works
 from pavedesk.programme.solver.constraints import Constraints, constraints_for
 from pavedesk.programme.solver.lots import without_small_lots
-from pavedesk.programme.solver.optimal import money_prices, optimal
+from pavedesk.programme.solver.optimal import optimal
 from pavedesk.programme.solver.paths import NOTHING
+from pavedesk.programme.solver.prices import money_prices, sampled_prices
 from pavedesk.programme.solver.rules import benefit_cost, repaired, upgraded, worst_first
 from pavedesk.programme.solver.strategies import strategies_of
 from pavedesk.programme.solver.strategy_set import StrategySet, best_of
+from pavedesk.runtime.caching import cached_property
 from pavedesk.runtime.progress import SILENT, Part, Progress
 
 _STANDARDS_FIRST = 1000  # a lane-km that fails a standard for a year, against the most that one can gain in all
@@ -55,6 +56,14 @@ class Planner:
         """With another value of money, which needs no new search."""
         settings = replace(self.problem.settings, least_value=least_value)
         return replace(self, problem=replace(self.problem, settings=settings))
+
+    def for_problem(self, problem: Problem, progress: Progress = SILENT) -> "Planner":
+        """For one that differs only in budgets or the value of money. Other stretches need a new search."""
+        own = self.problem
+        same = np.array_equal(problem.stretches.starts, own.stretches.starts) and np.array_equal(
+            problem.phases, own.phases
+        )
+        return replace(self, problem=problem) if same else Planner.of(problem, progress)
 
     def without(self, *policies: Policy) -> "Planner":
         return replace(self, waived=(*self.waived, *policies))
@@ -101,7 +110,7 @@ class Planner:
         return replace(pool, benefit=pool.benefit + _STANDARDS_FIRST * (most or 1.0) * made_good)
 
     def constraints(self, budgets: np.ndarray, *, set_aside: bool = False) -> Constraints:
-        kinds, dearest = self.problem.kinds, np.maximum.reduceat(self.pool.cost.max(axis=0), self.pool.nothing).sum()
+        kinds, dearest = self.problem.kinds, np.maximum.reduceat(self.pool.dearest, self.pool.nothing).sum()
         held = [place for place, policy in enumerate(kinds.policies) if policy not in self.waived]
         budgets = np.where(np.isinf(budgets), 100 * (dearest + self.problem.committed.max()), budgets)
         policies = [kinds.policies[place] for place in held]
@@ -183,7 +192,12 @@ class Planner:
         return self.problem.value_of_money * float(self._mobilisation(strategies) @ worth)
 
     def _lettable(
-        self, plan: np.ndarray, constraints: Constraints, first: np.ndarray, among: np.ndarray | None = None
+        self,
+        plan: np.ndarray,
+        constraints: Constraints,
+        first: np.ndarray,
+        among: np.ndarray | None = None,
+        guess: np.ndarray | None = None,
     ) -> tuple[np.ndarray, np.ndarray]:
         """As `without_small_lots`. `first` is a plan that keeps to the constraints.
 
@@ -198,7 +212,7 @@ class Planner:
             if not fits and not is_open[rest := first].all() and constraints.most.min() >= 0:
                 rest = pool.nothing
             offers = is_open if among is None else is_open & among
-            return optimal(pool, constraints, rest, among=offers, quick=True).plan
+            return optimal(pool, constraints, rest, among=offers, quick=True, guess=guess).plan
 
         return without_small_lots(self.problem, pool, self.shortfall, plan, spend_again)
 
@@ -233,16 +247,23 @@ class Planner:
         """
         pool, among, start = self._preferred, np.ones(len(self.pool), dtype=bool), first
         if self.shortfall.any():
-            start = optimal(self._standards_first, constraints, start, Part(progress, 0, 0.3), wide=False).plan
+            guess = sampled_prices(self._standards_first, constraints, start, among, progress)
+            start = optimal(
+                self._standards_first, constraints, start, Part(progress, 0, 0.3), wide=False, guess=guess
+            ).plan
             among, progress = self.shortfall <= self.shortfall[start][pool.stretch], Part(progress, 0.3, 1)
-        solution = optimal(pool, constraints, start, Part(progress, 0, 0.5), among=among, quick=True)
+        guess = sampled_prices(pool, constraints, start, among, progress)
+        solution = optimal(pool, constraints, start, Part(progress, 0, 0.5), among=among, quick=True, guess=guess)
         promising = solution.promising
-        chosen, is_open = self._lettable(solution.plan, constraints, first, promising)
+        guess = solution.prices if quick or guess is not None else None
+        # These prices say nothing of those with the standards first.
+        again = None if self.shortfall.any() else guess
+        chosen, is_open = self._lettable(solution.plan, constraints, first, promising, again)
         if not quick:
             offers = among & promising & is_open
-            searched = optimal(pool, constraints, chosen, Part(progress, 0.5, 1), among=offers)
+            searched = optimal(pool, constraints, chosen, Part(progress, 0.5, 1), among=offers, guess=guess)
             solution = searched if np.array_equal(offers, among) else solution
-            better = self._lettable(searched.plan, constraints, first, promising)[0]
+            better = self._lettable(searched.plan, constraints, first, promising, again)[0]
             chosen = max(chosen, better, key=lambda each: self._standards_first.benefit[each].sum())
         return chosen, solution.upper_bound - float((pool.benefit - self.net)[solution.plan].sum())
 

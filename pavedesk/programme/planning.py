@@ -51,11 +51,17 @@ def check_budgets(problem: Problem) -> None:
         )
 
 
-def plan_programme(problem: Problem, progress: Progress = SILENT) -> Programme:
+def planner_of(problem: Problem, progress: Progress = SILENT, searched: Planner | None = None) -> Planner:
+    """For budgets that pass `check_budgets`. One that was `searched` under other budgets may save the search."""
     check_budgets(problem)
-    planner, settings = Planner.of(problem, Part(progress, 0, 0.3)), problem.settings
-    plan = planner.solve(settings.yearly_budgets, settings.method, Part(progress, 0.3, 0.6))
-    return programme_of(planner, plan, Part(progress, 0.6, 1))
+    return searched.for_problem(problem, progress) if searched else Planner.of(problem, progress)
+
+
+def planned_by(planner: Planner, progress: Progress = SILENT) -> Programme:
+    """Under the budgets and by the method of its settings."""
+    settings = planner.problem.settings
+    plan = planner.solve(settings.yearly_budgets, settings.method, Part(progress, 0, 0.4))
+    return programme_of(planner, plan, Part(progress, 0.4, 1))
 
 
 def programme_of(planner: Planner, plan: Plan, progress: Progress = SILENT) -> Programme:

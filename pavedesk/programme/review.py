@@ -11,6 +11,7 @@ from pavedesk.programme.planner import Plan, Planner
 from pavedesk.programme.problem.problem import Problem
 from pavedesk.programme.problem.standards import stop_gap_in
 from pavedesk.programme.results import FundResult, PoorRoads, ShareResult, StandardResult, Unspent
+from pavedesk.programme.solver.strategy_set import IN_CACHE
 from pavedesk.runtime.progress import Progress, share
 
 
@@ -19,16 +20,19 @@ def unspent(planner: Planner, plan: Plan) -> Unspent:
     pool, problem, span = planner.pool, planner.problem, len(plan.budgets)
     later = pool.spent(plan.strategies, problem.horizon)[span:]
     left = problem.extended(plan.budgets) - np.append(plan.spent, later)
-    others = np.flatnonzero(pool.benefit > pool.benefit[plan.strategies][pool.stretch])
-    stretch, year = pool.stretch[others], pool.year[:, others]
     spent = np.zeros((len(plan.strategies), len(left)))
     np.add.at(spent, (np.arange(len(spent)), pool.year[:, plan.strategies]), pool.cost[:, plan.strategies])
-    more = pool.cost[:, others] - spent[stretch, year]
-    worthwhile, fits = planner.net[others] > planner.net[plan.strategies][stretch], (more <= left[year]).all(axis=0)
-    # What is worth its price and fits, yet was not bought, was ruled out by a policy or by the method's order.
-    cases = {"ruled_out": worthwhile & fits, "too_dear": worthwhile & (more > left[year]), "poor_value": fits}
-    applies = [np.bincount(year[case & (more > 0)], minlength=len(left)) > 0 for case in cases.values()]
-    reasons = np.select(applies, list(cases), "no_gain")[:span]
+    better = np.flatnonzero(pool.benefit > pool.benefit[plan.strategies][pool.stretch])
+    applies = {name: np.zeros(len(left), dtype=bool) for name in ("ruled_out", "too_dear", "poor_value")}
+    for others in np.array_split(better, len(better) // IN_CACHE + 1):
+        stretch, year = pool.stretch[others], pool.year.take(others, axis=1)
+        more = pool.cost.T.take(others, axis=0).T.copy() - spent.take(stretch * len(left) + year)
+        worthwhile, over = planner.net[others] > planner.net[plan.strategies[stretch]], more > left.take(year)
+        fits = ~over.any(axis=0)
+        # What is worth its price and fits, yet was not bought, was ruled out by a policy or by the method's order.
+        for years, case in zip(applies.values(), (worthwhile & fits, worthwhile & over, fits), strict=True):
+            years[year[case & (more > 0)]] = True
+    reasons = np.select(list(applies.values()), list(applies), "no_gain")[:span]
     return Unspent(**{name: float(left[:span][reasons == name].sum()) for name in set(reasons.tolist())})
 
 

@@ -55,12 +55,13 @@ def stakes_in(problem: Problem, progress: Progress = SILENT) -> Stakes:
     planner = Planner.of(problem, share(progress, 0, steps))
     prices = planner.prices(budgets, share(progress, 1, steps))
     now, year = _spending(planner, prices, budgets), max(problem.network.latest_year + 1, problem.years[0] - 1)
+    del planner  # its strategies take more memory than all else
     money, chance = np.zeros((2, len(now)))
     same = _AfterReading(**{each.name: getattr(problem, each.name) for each in fields(problem)}, before=problem)
     for step, (level, weight) in enumerate(_READINGS.items(), 2):
         rated = [replace(each, forecast=_after_reading(each.forecast, year, level)) for each in problem.rated]
-        planner = Planner.of(replace(same, rated=rated), share(progress, step, steps))
-        moved = np.abs(_spending(planner, prices, budgets) - now).sum(axis=1)
+        then = _spending(Planner.of(replace(same, rated=rated), share(progress, step, steps)), prices, budgets)
+        moved = np.abs(then - now).sum(axis=1)
         money, chance = money + weight * moved, chance + weight * (moved > 0)
     whole, planned = problem.whole, now.sum(axis=1)
     repaved = chance_of_unrecorded_works(whole.network, whole.rated[0].forecast, year)

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from pavedesk.domain.network import Lines
 from pavedesk.domain.schema import AnyTable
+from pavedesk.runtime.caching import cached_property
 from pavedesk.runtime.errors import Refusal
 from pavedesk.runtime.progress import Progress
 

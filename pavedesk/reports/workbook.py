@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
-import xlsxwriter
 
 from pavedesk.domain.class_styles import CLASS_STYLES
 from pavedesk.domain.schema import AnyTable
@@ -53,6 +52,8 @@ def new_workbook(path: Path, letterhead: Letterhead | None = None, cells: float 
 
     Its lists are Excel tables if its `cells` are few enough to hold in memory, as XlsxWriter needs for those.
     """
+    import xlsxwriter
+
     options = {"constant_memory": cells > _MOST_CELLS_HELD, "strings_to_formulas": False, "strings_to_urls": False}
     with replacing(path) as scratch:
         # After an error XlsxWriter leaves its file open, and Windows will not remove an open file.

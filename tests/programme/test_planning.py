@@ -17,14 +17,13 @@ from pavedesk.programme.measures.condition import under_works
 from pavedesk.programme.measures.score import Scale
 from pavedesk.programme.meeting.holding import holding_for
 from pavedesk.programme.planner import Planner
-from pavedesk.programme.planning import plan_programme
 from pavedesk.programme.problem.problem import problem_of
 from pavedesk.programme.problem.stretches import cut_stretches
 from pavedesk.referencing.locator import Locator
 from pavedesk.referencing.place import Place
 from pavedesk.runtime.errors import Refusal
 from tests.networks import forecast_of, network_of
-from tests.programmes import OVERLAY, along_a_road, pci_network, planned, problem_for
+from tests.programmes import OVERLAY, along_a_road, pci_network, plan_programme, planned, problem_for
 
 PLENTY = 1e6
 

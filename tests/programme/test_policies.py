@@ -12,7 +12,6 @@ from pavedesk.programme.inputs.choices import Choice
 from pavedesk.programme.inputs.settings import METHODS, ProgrammeSettings
 from pavedesk.programme.outlook import condition_in
 from pavedesk.programme.planner import Planner
-from pavedesk.programme.planning import plan_programme
 from pavedesk.programme.problem.problem import problem_of
 from pavedesk.programme.solver import strategies
 from pavedesk.referencing.place import Place
@@ -20,7 +19,7 @@ from pavedesk.reports.programme.review import review
 from pavedesk.reports.programme.summary import headline
 from pavedesk.runtime.errors import Refusal
 from tests.networks import forecast_of, network_of
-from tests.programmes import OVERLAY, PCI_LIMITS, along_a_road, pci_network, planned, problem_for
+from tests.programmes import OVERLAY, PCI_LIMITS, along_a_road, pci_network, plan_programme, planned, problem_for
 
 PLENTY = 1e6
 

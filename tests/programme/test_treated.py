@@ -82,7 +82,7 @@ def test_the_programmes_path_for_a_treated_road_is_the_forecast_with_those_works
     )
     shown = under_works(alone(name), problem.rated[0].response, works, years)
     np.testing.assert_allclose([shown.unrounded(year)[:, section] for year in years], on_record, rtol=1e-5, atol=1e-5)
-    ((_, paths),) = condition_paths(problem)
+    paths = condition_paths(problem, np.arange(len(problem.stretches)))
     row = int(np.flatnonzero(problem.stretches.first(np.arange(10)) == section)[0])
     path = np.array([[year * paths.options + option for year, option in plan.items()]])
     scored = from_working(forecast.indicator, paths.after(paths.alone[..., [row]], path)[0, ..., 0])

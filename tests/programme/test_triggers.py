@@ -6,8 +6,7 @@ import numpy as np
 import pytest
 
 from pavedesk.programme.inputs.catalogue import default_catalogue
-from pavedesk.programme.planning import plan_programme
-from tests.programmes import OVERLAY, pci_network, planned, problem_for
+from tests.programmes import OVERLAY, pci_network, plan_programme, planned, problem_for
 
 DEFAULTS = default_catalogue().treatments
 SEAL = replace(OVERLAY, name="Seal", treatment_class="surface", unit_cost=100, most_load_share=0.5)

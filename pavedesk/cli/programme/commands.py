@@ -30,7 +30,7 @@ from pavedesk.workspace.programme.plans import (
     project_choices,
     section_reasons,
 )
-from pavedesk.workspace.programme.road import road_plan
+from pavedesk.workspace.programme.road import road_outlook, road_plan
 from pavedesk.workspace.state.letterhead import letterhead_of
 from pavedesk.workspace.state.project import Workspace
 from pavedesk.workspace.state.slots import CATALOGUE, NETWORK, PREFERENCES
@@ -147,7 +147,7 @@ def _why(args: argparse.Namespace, workspace: Workspace) -> None:
     summarise(
         args,
         "\n".join([*lines, "", f"In short: {road.sentence}"]),
-        figures | {"outlook": road.outlook.to_dict("records")},
+        figures | {"outlook": road_outlook(workspace.snapshot, int(section)).to_dict("records")},
     )
 
 

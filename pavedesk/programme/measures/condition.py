@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Annotated
 
 import numpy as np
@@ -24,6 +23,7 @@ from pavedesk.programme.inputs.catalogue import Catalogue
 from pavedesk.programme.measures.bands import SHARED, SHARED_IF_UNTESTED
 from pavedesk.programme.measures.effects import Effect, effects_on
 from pavedesk.programme.measures.score import Scale, as_new, edges_of
+from pavedesk.runtime.caching import cached_property
 
 # `option` is the treatment's position in the catalogue.
 SectionWorks = Annotated[pd.DataFrame, Schema(section=INTEGER, year=YEAR, option=INTEGER)]

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 
 import numpy as np
 
@@ -13,6 +12,7 @@ from pavedesk.programme.inputs.targets import Need, Target
 from pavedesk.programme.outlook import condition_in
 from pavedesk.programme.planner import Plan, Planner
 from pavedesk.programme.solver.constraints import overdrawn
+from pavedesk.runtime.caching import cached_property
 from pavedesk.runtime.progress import SILENT, LabelledPart, Progress
 
 LESS = 0.95  # of a need: so much is tried too, and does not meet the target
@@ -28,11 +28,7 @@ def planner_for(planner: Planner, budgets: np.ndarray | float) -> Planner:
     most = problem.dearest_phase_under(budgets)
     if np.isinf(problem.dearest_phase) and problem.stretches.total(problem.repair_due).max(initial=0) <= most:
         return planner
-    other = problem.in_phases(most)
-    same = np.array_equal(other.stretches.starts, problem.stretches.starts) and np.array_equal(
-        other.phases, problem.phases
-    )
-    return replace(planner, problem=other) if same else Planner.of(other)
+    return planner.for_problem(problem.in_phases(most))
 
 
 @dataclass(frozen=True, eq=False)

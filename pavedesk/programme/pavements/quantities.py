@@ -1,7 +1,6 @@
 """How much pavement each section stands for, with every gap filled by a stated assumption."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -14,6 +13,7 @@ from pavedesk.referencing.own_sections import AGENCY_ID
 from pavedesk.referencing.roads import ROAD, numbered
 from pavedesk.referencing.rows import RANGES
 from pavedesk.referencing.sectioning import is_derived
+from pavedesk.runtime.caching import cached_property
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,7 +1,6 @@
 """What the programme must know of each section besides its condition, with every gap filled by a stated assumption."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -13,6 +12,7 @@ from pavedesk.programme.inputs.settings import ProgrammeSettings
 from pavedesk.programme.pavements.quantities import Quantities, quantities
 from pavedesk.programme.pavements.road_classes import class_figures
 from pavedesk.programme.pavements.road_users import latest_count
+from pavedesk.runtime.caching import cached_property
 
 NEVER = -10_000  # the year of works that a road has not had
 TRAFFIC = ("aadt", "trucks_per_day", "esal")  # in order of preference

@@ -110,7 +110,7 @@ class Loss:
 
     def yearly(self, rows: np.ndarray, curve: np.ndarray) -> np.ndarray:
         """[indicator, year, road] from [indicator, year, point, road]. The indicators share what being poor costs."""
-        poor_at, weights = self.poor_at[:, rows], self.weights
+        poor_at, weights = self.poor_at.take(rows, axis=1), self.weights
         has = np.isfinite(poor_at)
         part = has / has.sum(axis=0).clip(1).astype("float32")
         loss = np.zeros((len(curve), curve.shape[1], len(rows)), dtype="float32")
@@ -118,17 +118,20 @@ class Loss:
             indicator = each.forecast.indicator
             values = from_working(indicator, curve[place])
             if weights.users is None:
-                wear = np.minimum(indicator.sign / span * (values - new), _WORST_WEAR)
-                loss[place] = _expected(wear) * (weights.wear[rows] * part[place])
+                values -= new
+                values *= indicator.sign / span
+                loss[place] = _expected(np.minimum(values, _WORST_WEAR, out=values)) * (
+                    weights.wear[rows] * part[place]
+                )
             elif indicator.name == ROUGHNESS:
                 loss[place] = _expected(weights.users[rows].cost(values))
-        loss = np.where(has[:, None], loss, 0)
+        np.copyto(loss, 0, where=~has[:, None])
         if weights.poor.any():
             poor = np.stack([_chance_past(z, limit) for z, limit in zip(curve, poor_at, strict=True)])
             if len(poor) > 1:
                 chances = poor.reshape(len(poor), -1)
-                poor = overall(chances, chances)[1].reshape(1, *poor.shape[1:])
-            loss += np.nan_to_num(poor) * (weights.poor[rows] * part)[:, None]
+                poor = overall(chances[:0], chances)[1].reshape(1, *poor.shape[1:])
+            loss += np.where(np.isnan(poor), 0, poor) * (weights.poor[rows] * part)[:, None]
         return np.asarray(loss)
 
 
@@ -138,8 +141,10 @@ def _expected(points: np.ndarray) -> np.ndarray:
 
 def _chance_past(z: np.ndarray, limit: np.ndarray) -> np.ndarray:
     """[year, road] from [year, point, road]. As in a forecast, log odds are linear between quantiles and beyond."""
-    along = (limit - z[:, :-1]) / np.maximum(np.diff(z, axis=1), 1e-6)
+    along, gaps = limit - z[:, :-1], np.diff(z, axis=1)
+    along /= np.maximum(gaps, 1e-6, out=gaps)
     np.minimum(along[:, :-1], 1, out=along[:, :-1])
     np.maximum(along[:, 1:], 0, out=along[:, 1:])
-    within = _LOG_ODDS[0] + (np.diff(_LOG_ODDS)[:, None] * along).sum(axis=1)
+    along *= np.diff(_LOG_ODDS)[:, None]
+    within = _LOG_ODDS[0] + along.sum(axis=1)
     return np.asarray(1 / (1 + np.exp(within.clip(-30, 30))))

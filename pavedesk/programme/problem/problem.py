@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -32,6 +31,7 @@ from pavedesk.programme.problem.work_kinds import WorkKinds, work_kinds
 from pavedesk.programme.results import Programme
 from pavedesk.referencing.locator import Locator
 from pavedesk.referencing.rows import RANGES
+from pavedesk.runtime.caching import cached_property
 from pavedesk.runtime.errors import Action, Refusal, Remedy
 
 _POINTS_PER_YEAR_PAVED = 25  # a year between two pavings splits a road as much as this difference in score

@@ -1,7 +1,6 @@
 """Cutting the network into stretches: neighbouring sections, alike and long enough to let, that are treated whole."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -9,6 +8,7 @@ import pandas as pd
 from pavedesk.programme.measures.score import AT_LIMIT
 from pavedesk.referencing import axis
 from pavedesk.referencing.roads import ROAD
+from pavedesk.runtime.caching import cached_property
 
 NEEDS_REPAIR = 60  # a score: halfway from good to the limit
 _LONGEST_GAP_M = 100.0  # a project runs on across a bridge, or a few sections that it passes over

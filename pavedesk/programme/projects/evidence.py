@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from pavedesk.programme.problem.problem import Problem
-from pavedesk.programme.solver.paths import NOTHING, ConditionPaths, condition_paths, median_in
+from pavedesk.programme.solver.paths import NOTHING, ConditionPaths, in_batches, median_in
 from pavedesk.programme.solver.strategy_set import StrategySet
 from pavedesk.runtime.progress import Progress
 
@@ -29,17 +29,16 @@ def evidence_for(problem: Problem, pool: StrategySet, plan: np.ndarray, progress
     option, year = pool.option[:, plan].astype("int64"), pool.year[:, plan].astype("int64")
     chosen = np.where(option == NOTHING, NOTHING, year * options + option).T
     suits = problem.stretches.first(problem.roads.suits)
-    works, figures, due, score = [], [], [], []
-    for done, model in condition_paths(problem):
-        progress.report(done, "Giving reasons")
+
+    def weigh(model: ConditionPaths, step: Progress) -> tuple[pd.DataFrame, pd.DataFrame, np.ndarray, np.ndarray]:
+        step.report(0, "Giving reasons")
         paths = np.hstack([model.pinned, chosen[model.stretches]])
-        table, by_option = _weighed(model, paths, suits[model.stretches])
-        works.append(table)
-        figures.append(by_option)
         rows = np.arange(len(paths))
         alone = [median_in(model.alone, year) for year in range(len(problem.years))]
-        due.append(np.any([model.triggered(rows, z) for z in alone], axis=0) & suits[model.stretches])
-        score.append(model.scores(rows, alone[-1]).min(axis=1))
+        due = np.any([model.triggered(rows, z) for z in alone], axis=0) & suits[model.stretches]
+        return *_weighed(model, paths, suits[model.stretches]), due, model.scores(rows, alone[-1]).min(axis=1)
+
+    works, figures, due, score = zip(*in_batches(problem, weigh, progress), strict=True)
     table, by_option = (pd.concat(parts, ignore_index=True) for parts in (works, figures))
     return Justification(table, by_option, np.concatenate(due), np.concatenate(score))
 
@@ -52,10 +51,10 @@ def _weighed(model: ConditionPaths, paths: np.ndarray, suits: np.ndarray) -> tup
     years = paths[rows] // options
     earlier = np.where(years < year[:, None], paths[rows], NOTHING)
     curve = model.after(model.alone.take(rows, axis=-1), earlier)
-    base, last_year = model.gains(rows, curve), (year - 1).clip(0)
+    base, last_year = model.gains(rows, curve).sum(axis=1), (year - 1).clip(0)
 
     def added(works: np.ndarray) -> np.ndarray:
-        return np.asarray(model.gains(rows, model.after(curve, works[:, None])) - base)
+        return np.asarray(model.gains(rows, model.after(curve, works[:, None])).sum(axis=1) - base)
 
     z, z_before, gains = median_in(curve, year), median_in(curve, last_year), added(work)
     scores, every = model.scores(rows, z), year[:, None] * options + np.arange(options)

@@ -9,7 +9,7 @@ import numpy as np
 
 from pavedesk.programme.problem.problem import Problem
 from pavedesk.programme.problem.standards import stop_gap_in
-from pavedesk.programme.solver.strategy_set import StrategySet
+from pavedesk.programme.solver.strategy_set import IN_CACHE, StrategySet
 
 
 def without_small_lots(
@@ -51,4 +51,9 @@ def without_small_lots(
 
 def _open(pool: StrategySet, closed: np.ndarray) -> np.ndarray:
     """Whether each strategy has no works in a lot that is `closed` [year, treatment]."""
-    return np.asarray(~(closed[pool.year, pool.option] & (pool.cost > 0)).any(axis=0))
+    # NOTHING is the option before the first, and its lots are never closed.
+    lots, is_open = np.pad(~closed, ((0, 0), (1, 0)), constant_values=True), np.empty(len(pool), dtype=bool)
+    for start in range(0, len(pool), IN_CACHE):
+        part = slice(start, start + IN_CACHE)
+        is_open[part] = lots.take(pool.year[:, part] * np.int16(lots.shape[1]) + pool.option[:, part] + 1).all(axis=0)
+    return is_open

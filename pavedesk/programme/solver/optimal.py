@@ -14,13 +14,13 @@ from typing import Any
 import numpy as np
 
 from pavedesk.programme.solver.constraints import Constraints
+from pavedesk.programme.solver.knapsack import Knapsack
+from pavedesk.programme.solver.paths import NOTHING
+from pavedesk.programme.solver.prices import row_prices
 from pavedesk.programme.solver.rules import repaired, upgraded
-from pavedesk.programme.solver.strategy_set import StrategySet, best_of
+from pavedesk.programme.solver.strategy_set import StrategySet
 from pavedesk.runtime.progress import SILENT, Cancelled, Part, Progress, share
 
-_GROUPS = 48  # of stretches that share a column
-_MAX_ROUNDS = 400
-_PRICED_WITHIN = 1e-6
 _NEAR_ENOUGH = 2e-4
 _SMALL = 150  # strategies in doubt: so few are settled exactly
 _IN_DOUBT = (200, 600)  # the narrow search is quick, and gives the wide one a good start
@@ -36,6 +36,7 @@ class Solution:
     plan: np.ndarray
     upper_bound: float
     promising: np.ndarray  # False for each strategy that was weighed, and lost by far
+    prices: np.ndarray  # of each row
 
 
 def optimal(
@@ -47,17 +48,18 @@ def optimal(
     among: np.ndarray | bool = True,
     quick: bool = False,
     wide: bool = True,
+    guess: np.ndarray | None = None,
 ) -> Solution:
     """`start` is a plan within the constraints, and `among` marks the strategies that may take the place of its own.
 
     `quick` rounds the fractional plan, and searches no further unless few strategies are in doubt. Without
-    `wide`, only the narrow search follows.
+    `wide`, only the narrow search follows. A `guess` at the prices saves time.
     """
     possible = pool.affordable(constraints) & among
     possible[start] = True
-    affordable, promising = np.flatnonzero(possible), np.ones(len(pool), dtype=bool)
+    affordable = np.flatnonzero(possible)
     pool, start = pool.only(affordable), np.searchsorted(affordable, start)
-    duals, mixed = _prices(pool, constraints, start, Part(progress, 0, 0.6))
+    duals, mixed = row_prices(pool, constraints, start, Part(progress, 0, 0.6), guess)
     prices = duals @ constraints.use
     net = pool.benefit - pool.priced(prices)
     best = np.maximum.reduceat(net, pool.nothing)
@@ -66,7 +68,9 @@ def optimal(
     near = _least(loss, len(start) + _IN_DOUBT[-1])
     plan = repaired(pool, _rounded(pool, constraints, mixed), constraints, np.union1d(near, [pool.nothing, start]))
     plan = plan if pool.left(plan, constraints).min() >= 0 else start
-    hopeful = np.union1d(_least(loss, len(start) + _PROMISING), np.flatnonzero((pool.cost[1:] == 0).all(axis=0)))
+    is_hopeful = (pool.option[1:] == NOTHING).all(axis=0)
+    is_hopeful[_least(loss, len(start) + _PROMISING)] = True
+    hopeful = np.flatnonzero(is_hopeful)
     for offers in (near, hopeful):
         plan = upgraded(pool, plan, constraints, prices, offers)
     plan, lowest = max(plan, start, key=lambda each: pool.benefit[each].sum()), bound
@@ -79,16 +83,10 @@ def optimal(
         plan, proven = _settled(pool, constraints, plan, loss, bound, width, step)
         if (lowest := min(lowest, proven)) <= pool.benefit[plan].sum() + 10 * _ROUNDING * abs(bound):
             break
-    promising[np.delete(affordable, np.append(hopeful, plan))] = False
+    promising = ~possible
+    promising[affordable[np.append(hopeful, plan)]] = True
     highest = max(lowest, float(pool.benefit[plan].sum())) + _ROUNDING * abs(bound)
-    return Solution(affordable[plan], highest, promising)
-
-
-def money_prices(pool: StrategySet, constraints: Constraints, progress: Progress = SILENT) -> np.ndarray:
-    """For each account, the benefit that one more unit of its money would buy."""
-    pool = pool.only(np.flatnonzero(pool.affordable(constraints)))
-    constraints = replace(constraints, most=constraints.most.clip(0))
-    return np.asarray(_prices(pool, constraints, pool.nothing, progress)[0] @ constraints.use)
+    return Solution(affordable[plan], highest, promising, duals)
 
 
 def _least(values: np.ndarray, count: int) -> np.ndarray:
@@ -100,75 +98,9 @@ def _least(values: np.ndarray, count: int) -> np.ndarray:
     return np.union1d(below, np.flatnonzero(values == edge)[: count - len(below)])
 
 
-class _Knapsack:
-    """In HiGHS: the constraints' rows, and one for each group, which must choose one of its columns."""
-
-    def __init__(self, constraints: Constraints, groups: int, unit: float) -> None:
-        import highspy
-
-        self.highs: Any = highspy.Highs()
-        for name, value in {"output_flag": False, "threads": 1, "random_seed": 0}.items():
-            self.highs.setOptionValue(name, value)
-        self.highs.changeObjectiveSense(highspy.ObjSense.kMaximize)
-        # Scaled so that the solver's tolerances mean the same in any currency.
-        most, budgets = constraints.most, constraints.most[: constraints.years]
-        sizes = np.append(budgets, np.full(len(most) - len(budgets), budgets.max()))
-        self.unit, self._money, self._rows = unit or 1.0, np.maximum(sizes, 1) / 1000, len(most)
-        lower = np.append(np.full(len(most), -highspy.kHighsInf), np.ones(groups))
-        self.highs.addRows(len(lower), lower, np.append(most / self._money, np.ones(groups)), 0, [], [], [])
-
-    def add(self, group: np.ndarray, benefit: np.ndarray, spending: np.ndarray, most: float = np.inf) -> None:
-        count, entries = len(group), np.column_stack([spending / self._money, np.ones(len(group))])
-        rows = np.column_stack([np.tile(np.arange(self._rows), (count, 1)), self._rows + group])
-        sizes = (entries != 0).sum(axis=1)
-        limits = np.zeros(count), np.full(count, most)
-        matrix = sizes.sum(), sizes.cumsum() - sizes, rows[entries != 0], entries[entries != 0]
-        self.highs.addCols(count, benefit / self.unit, *limits, *matrix)
-
-    def solve(self) -> tuple[np.ndarray, np.ndarray, float]:
-        """Each column's share, the price of each row, and the benefit."""
-        self.highs.run()
-        solution = self.highs.getSolution()
-        prices = np.abs(solution.row_dual[: self._rows]) * self.unit / self._money
-        return np.array(solution.col_value), prices, self.highs.getObjectiveValue() * self.unit
-
-
-def _prices(
-    pool: StrategySet, constraints: Constraints, start: np.ndarray, progress: Progress
-) -> tuple[np.ndarray, np.ndarray]:
-    """The price of each row that gives the lowest bound, and the strategies that the best fractional plan mixes."""
-    accounts, groups = constraints.use.shape[1], min(_GROUPS, len(start))
-    group, plans = np.arange(len(start)) % groups, []
-    master = _Knapsack(constraints, groups, float(np.abs(np.maximum.reduceat(pool.benefit, pool.nothing)).sum()) / 1e4)
-
-    def add(plan: np.ndarray) -> None:
-        plans.append(plan)
-        cells = (group * accounts + pool.account[:, plan]).ravel()
-        spending = np.bincount(cells, pool.cost[:, plan].ravel(), groups * accounts).reshape(groups, accounts)
-        master.add(np.arange(groups), np.bincount(group, pool.benefit[plan]), spending @ constraints.use.T)
-
-    add(start)
-    trial = np.zeros(len(constraints.most))
-    prices, lowest = trial, np.inf
-    for number in range(_MAX_ROUNDS):
-        progress.report(number / (number + 20), "Pricing each year's money")
-        net = pool.benefit - pool.priced(trial @ constraints.use)
-        add(plan := best_of(pool.stretch, net, pool.nothing))
-        if (bound := net[plan].sum() + trial @ constraints.most) < lowest:
-            prices, lowest = trial, bound
-        shares, duals, reached = master.solve()
-        if lowest - reached <= _PRICED_WITHIN * abs(lowest):
-            break
-        # Half a step from the best prices so far damps the swings that column generation is known for.
-        trial = duals if number % 4 == 3 else (prices + duals) / 2
-    used = shares.reshape(len(plans), groups) > 0
-    mixed = np.unique(np.concatenate([plan[mask[group]] for plan, mask in zip(plans, used, strict=True)]))
-    return prices, mixed
-
-
 def _among(
     pool: StrategySet, constraints: Constraints, strategies: np.ndarray
-) -> tuple[np.ndarray, np.ndarray, _Knapsack]:
+) -> tuple[np.ndarray, np.ndarray, Knapsack]:
     """A plan for the stretches with only one of `strategies`, the other strategies, and the choice among those."""
     stretch = pool.stretch[strategies]
     single = np.bincount(stretch)[stretch] == 1
@@ -176,7 +108,7 @@ def _among(
     plan[stretch[single]] = strategies[single]
     stretches, group = np.unique(stretch[~single], return_inverse=True)
     left = replace(constraints, most=pool.left(strategies[single], constraints))
-    knapsack = _Knapsack(left, len(stretches), float(np.abs(pool.benefit[doubtful]).max(initial=0)) / 1000)
+    knapsack = Knapsack(left, len(stretches), float(np.abs(pool.benefit[doubtful]).max(initial=0)) / 1000)
     knapsack.add(group, pool.benefit[doubtful], pool.uses(doubtful, constraints), 1)
     return plan, doubtful, knapsack
 
@@ -231,7 +163,7 @@ def _settled(
     return plan, min(bound, max(inside, outside)) if inside >= benefit - 1e-6 * abs(benefit) else bound
 
 
-def _watched(knapsack: _Knapsack, progress: Progress) -> np.ndarray:
+def _watched(knapsack: Knapsack, progress: Progress) -> np.ndarray:
     """Solve, and let Cancel in. An exception must not pass through the solver's own code."""
     stops: list[BaseException] = []
 

@@ -5,10 +5,11 @@ padded with NOTHING. A "curve" is [indicator, year, point of the spread, road] o
 road lacks the indicator; its years run on through those of the residual value.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import partial
 from itertools import product
+from typing import TypeVar
 
 import numpy as np
 
@@ -19,6 +20,11 @@ from pavedesk.programme.measures.trigger import own_range_in, pci_range_in
 from pavedesk.programme.problem.benefit import Loss
 from pavedesk.programme.problem.problem import Problem
 from pavedesk.programme.problem.standards import STOP_GAP_YEARS, stop_gap_in
+from pavedesk.runtime.caching import cached_property
+from pavedesk.runtime.parallel import run_parallel
+from pavedesk.runtime.progress import Progress
+
+T = TypeVar("T")
 
 NOTHING = -1
 
@@ -49,10 +55,10 @@ class ConditionPaths:
     def options(self) -> int:
         return len(self.problem.catalogue.treatments)
 
-    def treat(self, curve: np.ndarray, work: int) -> np.ndarray:
-        """Change `curve` for a work that comes after all that it already holds."""
+    def treat(self, curve: np.ndarray, work: int, since: int = 0) -> np.ndarray:
+        """Change `curve`, which begins in the year `since`, for a work that comes after all that it already holds."""
         for z, each in zip(curve, self.problem.rated, strict=True):
-            each.response.effects[work % self.options].course.apply(z[work // self.options :], POINTS)
+            each.response.effects[work % self.options].course.apply(z[work // self.options - since :], POINTS)
         return curve
 
     def after(self, curve: np.ndarray, paths: np.ndarray) -> np.ndarray:
@@ -64,18 +70,22 @@ class ConditionPaths:
         return curve
 
     def gains(self, rows: np.ndarray, curve: np.ndarray, since: int = 0) -> np.ndarray:
-        """[indicator, road]: the benefit of a curve, from that year of the programme on."""
+        """[indicator, counted year, road]: the benefit of a curve that begins in that year of the horizon."""
         years, worth = (each[since:] for each in self._counted)
-        avoided = self._loss_alone[:, since:, rows] - self.loss.yearly(rows, curve[:, years])
-        return np.asarray((worth[:, None] * avoided.clip(0)).sum(axis=1))
+        avoided = self._loss_alone[:, since:].take(rows, axis=-1)
+        avoided -= self.loss.yearly(rows, curve.take(years - since, axis=1))
+        return np.asarray(worth[:, None] * np.maximum(avoided, 0, out=avoided))
 
-    def failing(self, rows: np.ndarray, curve: np.ndarray, paths: np.ndarray) -> np.ndarray:
-        """[road, figure]: for each standard the years in which it is failed, then for each those under a stop-gap."""
+    def failing(self, rows: np.ndarray, medians: np.ndarray, paths: np.ndarray) -> np.ndarray:
+        """[road, figure]: for each standard the years in which it is failed, then for each those under a stop-gap.
+
+        `medians` is [indicator, year, road].
+        """
         minimums, span = self.problem.minimums, len(self.problem.years)
         counts = np.zeros((2, len(minimums), len(rows)), dtype="int8")
         year = np.arange(span)[:, None]
         for number, minimum in enumerate(minimums):
-            past = curve[minimum.place, :span, MEDIAN_POINT] > self.levels[number, rows]
+            past = medians[minimum.place, :span] > self.levels[number, rows]
             failed = year - np.maximum.accumulate(np.where(past, -1, year)) > minimum.standard.years
             works = np.hstack([paths, self.pinned[rows]])
             since = year[:, None] - np.where(self._stop_gap[works % self.options], works, NOTHING).T // self.options
@@ -99,23 +109,24 @@ class ConditionPaths:
 
     @cached_property
     def _loss_alone(self) -> np.ndarray:
-        return self.loss.yearly(np.arange(len(self.stretches)), self.alone[:, self._counted[0]])
+        return self.loss.yearly(np.arange(len(self.stretches)), self.alone.take(self._counted[0], axis=1))
 
     def scores(self, rows: np.ndarray, z: np.ndarray) -> np.ndarray:
         """[row, indicator]. One that the road lacks scores as new."""
-        return np.asarray(np.nan_to_num(self.scale[rows].score(z), nan=AS_NEW))
+        scale = Scale(*(edge.take(rows, axis=0) for edge in vars(self.scale).values()))
+        return np.asarray(np.fmin(scale.score(z), AS_NEW))
 
     @cached_property
     def _triggers(self) -> np.ndarray:
-        """[figure, row, indicator, option]: from where an indicator calls for it, and the least and most it allows."""
+        """[figure, indicator, option, row]: from where an indicator calls for it, and the least and most it allows."""
         rated, treatments = self.problem.rated, self.problem.catalogue.treatments
-        table = np.empty((3, len(self.stretches), len(rated), len(treatments)), dtype="float32")
+        table = np.empty((3, len(rated), len(treatments), len(self.stretches)), dtype="float32")
         for (place, each), (option, treatment) in product(enumerate(rated), enumerate(treatments)):
             asked = treatment, each.forecast.indicator, self.scale[:, place]
             general, own = pci_range_in(*asked), own_range_in(*asked)
-            table[..., place, option] = general.best, own.best, np.minimum(general.worst, own.worst)
+            table[:, place, option] = general.best, own.best, np.minimum(general.worst, own.worst)
             if not each.response.effects[option].course.share:
-                table[0, :, place, option] = np.inf
+                table[0, place, option] = np.inf
         return table
 
     def triggered(self, rows: np.ndarray, z: np.ndarray) -> np.ndarray:
@@ -123,8 +134,8 @@ class ConditionPaths:
 
         Triggers on indicators that the stretch lacks are waived. A stop-gap is for a road that is past a standard.
         """
-        (due_from, least, most), at = (each[rows] for each in self._triggers), z[..., None]
-        met = (at >= due_from).any(axis=1) & ~((at < least) | (at > most)).any(axis=1)
+        (due_from, least, most), at = self._triggers.take(rows, axis=-1), np.ascontiguousarray(z.T)[:, None]
+        met = ((at >= due_from).any(axis=0) & ~((at < least) | (at > most)).any(axis=0)).T
         failed = z[:, [minimum.place for minimum in self.problem.minimums]] > self.levels[:, rows].T
         met[:, self._stop_gap] = failed.any(axis=1, keepdims=True)
         return np.asarray(met)
@@ -132,29 +143,36 @@ class ConditionPaths:
     def open_to(self, rows: np.ndarray, paths: np.ndarray, year: np.ndarray | int, z: np.ndarray) -> np.ndarray:
         """[road, option]: what may follow the path's earlier works in `year`, when the condition is `z`."""
         possible = self.allowed[rows, year] & self.triggered(rows, z)
-        waits = self.problem.catalogue.waits
         for works in paths.T:
-            done, option = np.divmod(works, self.options)
-            possible &= ((works == NOTHING) | (done >= year))[:, None] | ((year - done)[:, None] >= waits[option])
+            since = np.where(works // self.options < year, works, NOTHING)
+            possible &= self._ready.take(since, axis=0) <= np.reshape(year, (-1, 1))
         return np.asarray(possible)
 
+    @cached_property
+    def _ready(self) -> np.ndarray:
+        """[work, option]: the first year in which each treatment may follow. Any may follow NOTHING."""
+        done, option = np.divmod(np.arange(self.cost.shape[1] - 1), self.options)
+        return np.pad(done[:, None] + self.problem.catalogue.waits[option], ((0, 1), (0, 0))).astype("int16")
 
-def median_in(curve: np.ndarray, year: np.ndarray | int, roads: np.ndarray | None = None) -> np.ndarray:
+
+def median_in(curve: np.ndarray, year: np.ndarray | int) -> np.ndarray:
     """[road, indicator]: the median condition in a year, on which triggers are judged."""
-    roads = np.arange(curve.shape[-1]) if roads is None else roads
-    return np.asarray(curve[:, year, MEDIAN_POINT, roads].T)
+    return np.asarray(curve[:, year, MEDIAN_POINT, np.arange(curve.shape[-1])].T)
 
 
-def condition_paths(problem: Problem) -> Iterator[tuple[float, ConditionPaths]]:
-    """All stretches, a batch at a time, each with the share that came before it."""
+def in_batches(problem: Problem, job: Callable[[ConditionPaths, Progress], T], progress: Progress) -> list[T]:
+    """What `job` gives for each batch of stretches, in their order."""
     count, span = len(problem.stretches), problem.horizon
     cells = len(problem.rated) * (span + RESIDUAL_YEARS) * len(POINTS)
     size = int(np.clip(_CELLS_AT_ONCE // (cells * max(span, 5) ** 2), 16, 4096))
-    for start in range(0, count, size):
-        yield start / count, _batch(problem, np.arange(start, min(start + size, count)))
+
+    def run(start: int, step: Progress) -> T:
+        return job(condition_paths(problem, np.arange(start, min(start + size, count))), step)
+
+    return run_parallel([partial(run, start) for start in range(0, count, size)], progress)
 
 
-def _batch(problem: Problem, stretches: np.ndarray) -> ConditionPaths:
+def condition_paths(problem: Problem, stretches: np.ndarray) -> ConditionPaths:
     options = len(problem.catalogue.treatments)
     sections, owner = problem.stretches.members(stretches)
     starts = np.flatnonzero(np.diff(owner, prepend=-1))

@@ -3,7 +3,7 @@
 import numpy as np
 
 from pavedesk.programme.solver.constraints import Constraints
-from pavedesk.programme.solver.strategy_set import StrategySet, best_of
+from pavedesk.programme.solver.strategy_set import IN_CACHE, StrategySet, best_of
 from pavedesk.runtime.progress import SILENT, Progress
 
 _TAKEN_PER_ROUND = 0.25  # of the steps on offer, so that a road's second step can come before another's first
@@ -79,9 +79,8 @@ def benefit_cost(
 
 def _offers(pool: StrategySet, plan: np.ndarray, year: int) -> np.ndarray:
     """The strategies that add one work in `year` to the plan's."""
-    children = np.flatnonzero(pool.parent == plan[pool.stretch])
-    children = children[pool.parent[children] != children]
-    return np.asarray(children[pool.year[pool.last_work(children), children] == year])
+    offers = np.flatnonzero(pool.last_year == year)
+    return offers.compress(pool.parent.take(offers) == plan.take(pool.stretch.take(offers)))
 
 
 def upgraded(
@@ -95,30 +94,40 @@ def upgraded(
     """Move roads on to better `offers`, most added benefit for the added cost first, while any fits."""
     plan, years = plan.copy(), constraints.years
     left = pool.left(plan, constraints).clip(0)
-    priced = np.zeros(len(pool))
-    for strategies in (offers, plan):
-        priced[strategies] = _charged(pool, strategies, prices)
+    held, parts = pool.uses(plan, constraints), np.array_split(offers, len(offers) // IN_CACHE + 1)
+
+    def best_in(part: np.ndarray, now: np.ndarray, paid: np.ndarray, room: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Each stretch's best offer in this part that fits, and its ratio."""
+        part = _fitting(pool, part, constraints, room)
+        own = pool.stretch.take(part)
+        ratios = (pool.benefit.take(part) - now.take(own)) / np.maximum(
+            pool.charged(part, prices) - paid.take(own), 1e-12
+        )
+        first = best_of(own, ratios)
+        return part[first], ratios[first]
+
     while True:
         progress.report(1 - left[:years].sum() / max(constraints.most[:years].sum(), 1) / 2)
-        offers = offers[pool.benefit[offers] > pool.benefit[plan][pool.stretch[offers]]]
-        room = left + pool.uses(plan, constraints)
-        fitting = offers
-        for year, cost in zip(pool.year, pool.cost, strict=True):
-            fitting = fitting[cost[fitting] <= room[pool.stretch[fitting], year[fitting]]]
-        for row in range(years, len(left)):
-            fitting = fitting[_charged(pool, fitting, constraints.use[row]) <= room[pool.stretch[fitting], row]]
-        now = plan[pool.stretch[fitting]]
-        ratio = (pool.benefit[fitting] - pool.benefit[now]) / np.maximum(priced[fitting] - priced[now], 1e-12)
-        best = best_of(pool.stretch[fitting], ratio)
+        now, paid, room = pool.benefit[plan], pool.charged(plan, prices), left + held
+        parts = [part.compress(pool.benefit.take(part) > now.take(pool.stretch.take(part))) for part in parts]
+        fitting, ratio = map(np.concatenate, zip(*(best_in(part, now, paid, room) for part in parts), strict=True))
+        stretch = pool.stretch[fitting]
+        best = best_of(stretch, ratio)
         best = best[np.argsort(-ratio[best], kind="stable")][: int(np.ceil(_TAKEN_PER_ROUND * len(best)))]
-        more = pool.uses(fitting[best], constraints) - pool.uses(now[best], constraints)
+        more = pool.uses(fitting[best], constraints) - held[stretch[best]]
         if not len(taken := fitting[best[funded(more, left)]]):
             return plan
-        plan[pool.stretch[taken]] = taken
+        plan[pool.stretch[taken]], held[pool.stretch[taken]] = taken, pool.uses(taken, constraints)
 
 
-def _charged(pool: StrategySet, strategies: np.ndarray, prices: np.ndarray) -> np.ndarray:
-    return np.asarray((prices[pool.account[:, strategies]] * pool.cost[:, strategies]).sum(axis=0))
+def _fitting(pool: StrategySet, offers: np.ndarray, constraints: Constraints, room: np.ndarray) -> np.ndarray:
+    """Those of the offers that fit into `room` [stretch, row]."""
+    for year, cost in zip(pool.year, pool.cost, strict=True):
+        cells = pool.stretch.take(offers) * room.shape[1] + year.take(offers)
+        offers = offers.compress(cost[offers] <= room.take(cells))
+    for row in range(constraints.years, room.shape[1]):
+        offers = offers.compress(pool.charged(offers, constraints.use[row]) <= room[pool.stretch[offers], row])
+    return offers
 
 
 def repaired(pool: StrategySet, plan: np.ndarray, constraints: Constraints, offers: np.ndarray) -> np.ndarray:

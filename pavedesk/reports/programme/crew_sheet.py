@@ -36,7 +36,7 @@ from pavedesk.reports.document.blocks import (
 from pavedesk.reports.document.charts import COLOURS
 from pavedesk.reports.document.maps import Stroke, diagram_rows, ground_map, other_roads, route_diagram
 from pavedesk.reports.programme.report import Report
-from pavedesk.reports.programme.street_list import by_street, place_columns, with_ends
+from pavedesk.reports.programme.street_list import by_street, road_columns, with_ends
 from pavedesk.reports.workbook import Sheet
 from pavedesk.runtime.progress import Progress
 
@@ -179,7 +179,7 @@ class _SheetMaker:
             sums = works.groupby("project_id")[["length_m", "area_m2"]].sum()
             rows, name = projects.assign(**sums).reset_index(drop=True), Column("project_id", "Project")
         rows = by_street(rows).assign(done="☐", laid="\u2007" * 12)
-        places = place_columns(rows)
+        places = road_columns(rows)
         columns = [*places, *[name] * (name.heading != places[0].heading), self._length, self._area]
         columns += [Column("laid", "Actual quantity"), Column("done", "Done")] * (len(rows) > 1)
         return structs.replace(table_of(Sheet("", rows, columns), self._report.letterhead.locale), writable=True)

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 import pandas as pd
 
 from pavedesk.domain.indicators import Indicator
-from pavedesk.domain.streets import STREETS, Named, section_name
+from pavedesk.domain.streets import STREETS, Named
 from pavedesk.domain.units import UnitSystem
 from pavedesk.programme.inputs.catalogue import ANY_PCI, Catalogue, Treatment
 from pavedesk.programme.inputs.choices import Choice
@@ -13,8 +13,8 @@ from pavedesk.programme.inputs.prices import KM_PER_MILE, PRICE_UNITS, TONNES
 from pavedesk.programme.measures.condition import Response
 from pavedesk.programme.measures.effects import Effect, life_of
 from pavedesk.programme.results import Programme
-from pavedesk.referencing.place import Place
 from pavedesk.reports.columns import Column, filled
+from pavedesk.reports.places import place_texts
 from pavedesk.reports.programme.sheets import money_column
 from pavedesk.reports.workbook import Sheet
 
@@ -109,16 +109,6 @@ def effect_sheet(programme: Programme, indicators: Mapping[str, Indicator]) -> S
         Column("source", "Source"),
     ]
     return Sheet("Effects", pd.DataFrame(rows, columns=[column.key for column in columns]), columns)
-
-
-def place_texts(places: Sequence[Place], sections: Named, units: UnitSystem) -> list[str]:
-    """A place that is one section with a street goes by that name."""
-    named = sections[sections["section_id"].isin([each for place in places for each in place.section_ids[:1]])]
-    named = named[named["street"] != ""]
-    names: dict[tuple[str, ...], str] = {
-        (name,): section_name(named, at) for at, name in enumerate(named["section_id"])
-    }
-    return [names.get(place.section_ids) or place.text(units) for place in places]
 
 
 def programme_choices(programme: Programme, units: UnitSystem) -> Sheet:

@@ -30,7 +30,7 @@ from pavedesk.reports.programme.input_sheets import catalogue_sheet, effect_shee
 from pavedesk.reports.programme.maps import ProgrammeMaps, treatment_colours
 from pavedesk.reports.programme.overview import MainMean
 from pavedesk.reports.programme.report import Alternative, Context, Report
-from pavedesk.reports.programme.street_list import place_columns, street_list, with_ends
+from pavedesk.reports.programme.street_list import road_columns, street_list, with_ends
 from pavedesk.reports.programme.summary import cautions, change_counts, findings
 from pavedesk.reports.programme.wording import Wording
 from pavedesk.reports.workbook import Sheet
@@ -202,7 +202,7 @@ def _changes(report: Report, changes: AnyTable) -> Iterator[Block]:
         changes = changes.nlargest(_MOST_CHANGES, "cost").sort_index()
     sheet = sheets.change_sheet(changes := with_ends(changes, report.units), report.programme.catalogue, report.units)
     kept = [each for each in sheet.columns if each.key in ("year", "treatment", "year_now", "treatment_now", "why")]
-    yield _table(report, replace(sheet, columns=[sheet.columns[0], *place_columns(changes), *kept]))
+    yield _table(report, replace(sheet, columns=[sheet.columns[0], *road_columns(changes), *kept]))
 
 
 def _appendix(report: Report) -> Iterator[Block]:

@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
-from functools import cached_property
 from typing import Literal
 
 import numpy as np
@@ -16,6 +15,7 @@ from pavedesk.programme.comparison import ProjectChanges
 from pavedesk.programme.results import BudgetStudy, LaidWorks, Programme
 from pavedesk.reports.letterhead import Letterhead
 from pavedesk.reports.programme.wording import Wording
+from pavedesk.runtime.caching import cached_property
 
 
 @dataclass(frozen=True, eq=False)

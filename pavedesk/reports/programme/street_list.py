@@ -13,6 +13,7 @@ from pavedesk.domain.units import UnitSystem, distance_unit
 from pavedesk.domain.wording import counted
 from pavedesk.reports.columns import Column, filled
 from pavedesk.reports.document.blocks import Block, Heading, Row, Table, Text, table_of
+from pavedesk.reports.places import road_names
 from pavedesk.reports.programme import sheets
 from pavedesk.reports.programme.report import Report
 from pavedesk.reports.workbook import Sheet
@@ -25,8 +26,7 @@ def with_ends(table: AnyTable, units: UnitSystem) -> AnyTable:
     """With the texts `road`, `start` and `end`: streets where they are known, and otherwise route and chainage."""
     unit, factor = distance_unit(units)
     placed = table["from_m"].notna()
-    road = table["street"].where(table["street"] != "", table["route"].where(placed, table["section_id"]))
-    road = road.where(road != "", table["section_id"])
+    road = road_names(table)
     road += (" " + table["direction"]).where(~table["direction"].isin(["", "Both"]), "")
     road += (", lane " + table["lane"]).where(table["lane"] != "", "")
     ends = {}
@@ -36,8 +36,8 @@ def with_ends(table: AnyTable, units: UnitSystem) -> AnyTable:
     return table.assign(road=road, **ends)
 
 
-def place_columns(table: AnyTable) -> list[Column]:
-    """For a table `with_ends`."""
+def road_columns(table: AnyTable) -> list[Column]:
+    """The road and its two ends, for a table `with_ends`."""
     road = "Street" if (table["street"] != "").any() else "Route" if table["from_m"].notna().any() else "Section"
     return [Column("road", road), *filled(table, [Column("start", "From"), Column("end", "To")])]
 
@@ -100,7 +100,7 @@ def _grouped(table: Table, groups: Sequence[tuple[str, AnyTable]], sums: Sequenc
 
 def _by_contract(report: Report, listed: AnyTable, of_year: AnyTable) -> Table:
     listed, whole = by_street(listed, "lot"), report.programme.projects["contract_id"].value_counts()
-    columns = [*place_columns(listed), Column("project_id", "Project"), *filled(listed, [Column("flags", "Flags")])]
+    columns = [*road_columns(listed), Column("project_id", "Project"), *filled(listed, [Column("flags", "Flags")])]
     table = table_of(Sheet("", listed, [*columns, *_sums(report)]), report.letterhead.locale)
     groups, counts = [], of_year["lot"].value_counts()
     for lot, own in listed.groupby("lot", sort=False):

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from pavedesk.domain.driver_changes import changes_in
 from pavedesk.domain.forecast import OLD_SURVEY_YEARS
 from pavedesk.domain.indicators import Indicator
-from pavedesk.domain.units import UnitSystem, shown_unit
+from pavedesk.domain.units import UnitSystem, shown_unit, unit_in_prose
 from pavedesk.domain.wording import counted
 from pavedesk.programme.comparison import ProjectChanges
 from pavedesk.programme.inputs.catalogue import default_catalogue, reference_catalogue
@@ -37,10 +37,10 @@ def outcome(programme: Programme, indicators: Mapping[str, Indicator], units: Un
 
     def sentence(label: str, column: str, unit: str = "", factor: float = 1.0) -> str:
         values = [factor * each for each in (today[column], last[column], last[f"{column}_untreated"])]
-        unit = "inches" if unit == "in" else unit  # or it would read "0.44 in in 2026"
         start, end, alone = (f"{value:,.{1 if max(values) >= 10 else 2}f}" for value in values)
+        start = f"{start} {unit_in_prose(unit)}".rstrip()
         return (
-            f"{label} goes from {f'{start} {unit}'.rstrip()} in {today['year']:.0f} to {end} in {last['year']:.0f}, "
+            f"{label} goes from {start} in {today['year']:.0f} to {end} in {last['year']:.0f}, "
             f"against {alone} with no works."
         )
 

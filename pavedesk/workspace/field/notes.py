@@ -13,7 +13,7 @@ from pavedesk.domain.schema import DATE, INTEGER, TEXT, Schema, conform
 from pavedesk.referencing.locator import Locator
 from pavedesk.referencing.place import Place
 from pavedesk.reports.columns import Column, filled
-from pavedesk.reports.programme.input_sheets import place_texts
+from pavedesk.reports.places import place_texts
 from pavedesk.reports.workbook import Sheet
 from pavedesk.runtime.errors import Refusal
 from pavedesk.runtime.files import replacing

@@ -18,7 +18,7 @@ from pavedesk.referencing.locator import Locator
 from pavedesk.referencing.place import Place
 from pavedesk.referencing.rows import PLACES, text_of
 from pavedesk.reports.columns import Column, filled
-from pavedesk.reports.programme.input_sheets import place_texts
+from pavedesk.reports.places import place_texts
 from pavedesk.reports.programme.sheets import money_column
 from pavedesk.reports.workbook import Sheet
 from pavedesk.runtime.errors import Refusal

@@ -30,7 +30,8 @@ from pavedesk.workspace.state.provenance import about
 from pavedesk.workspace.state.slots import LIMITS, NETWORK, PREFERENCES, indicators_of
 from pavedesk.workspace.state.snapshot import Snapshot
 
-FORMATS = (".xlsx", ".pdf", ".geojson", ".csv")
+WITH_STUDY = (".xlsx", ".pdf")  # the formats that show other budgets
+FORMATS = (*WITH_STUDY, ".geojson", ".csv")
 
 
 def report_of(snapshot: Snapshot, frozen: Approved | None = None) -> Report:
@@ -93,7 +94,7 @@ def export_programme(
 ) -> tuple[Snapshot, list[str]]:
     """Write the file. Gives the draft, with the budget study if the format shows one, and remarks for the user."""
     suffix = format_of(path, FORMATS)
-    if suffix in (".xlsx", ".pdf"):
+    if suffix in WITH_STUDY:
         draft, report, context = _studied(draft, frozen, Part(progress, 0, 0.8))
         if suffix == ".pdf":
             write_pdf(path, council_pack(report, context), Part(progress, 0.8, 1))

@@ -98,7 +98,9 @@ def needs(
             words.need(need), "Ease the target, allow more years, choose another aim, or widen the catalogue."
         )
     waived: dict[str, Any] = {"least_value": 0.0} if need.any_value else {}
-    draft, remarks = make_plan(asked, Part(progress, 0.7, 1), output=output, budgets=(need.budget,), **waived)
+    draft, remarks = make_plan(
+        asked, Part(progress, 0.7, 1), output=output, searched=planner, budgets=(need.budget,), **waived
+    )
     programme = current_programme(draft)
     answer = answers.need_answer(words, need, programme, planner_for(planner, np.inf).solve(np.inf, quick=True).spent)
     return _labelled(snapshot, with_notes(answer, [*cautions(programme, words.units), *remarks]))

@@ -5,32 +5,36 @@ from pathlib import Path
 from typing import Any
 
 from pavedesk.programme.inputs.settings import ProgrammeSettings
+from pavedesk.programme.planner import Planner
 from pavedesk.reports.tables import format_of
 from pavedesk.runtime.errors import Action, Refusal, Remedy
 from pavedesk.runtime.progress import SILENT, Part, Progress
 from pavedesk.workspace.forecasts.models import bring_up_to_date
 from pavedesk.workspace.programme.commitments import offers, uncommitted
-from pavedesk.workspace.programme.exports import FORMATS, export_programme
+from pavedesk.workspace.programme.exports import FORMATS, WITH_STUDY, export_programme
 from pavedesk.workspace.programme.inputs import set_settings
-from pavedesk.workspace.programme.plans import plan, study
+from pavedesk.workspace.programme.plans import plan
 from pavedesk.workspace.state.slots import NETWORK, SETTINGS
 from pavedesk.workspace.state.snapshot import Snapshot
 
 
 def make_plan(
-    draft: Snapshot, progress: Progress = SILENT, *, with_study: bool = False, output: Path | None = None, **named: Any
+    draft: Snapshot,
+    progress: Progress = SILENT,
+    *,
+    with_study: bool = False,
+    output: Path | None = None,
+    searched: Planner | None = None,
+    **named: Any,
 ) -> tuple[Snapshot, list[str]]:
     """Change the `named` fields of ProgrammeSettings, bring the forecasts up to date, plan, and write `output`.
 
-    Gives the draft, and remarks for the user.
+    Gives the draft, and remarks for the user. `searched` is as for `plan`.
     """
-    if output:
-        format_of(output, FORMATS)
+    with_study |= bool(output and format_of(output, FORMATS) in WITH_STUDY)
     draft = set_settings(draft, _settings(draft.get(SETTINGS), named, draft.get(NETWORK).latest_year))
-    planned = 0.4 if with_study or output else 1
-    draft = plan(bring_up_to_date(draft, Part(progress, 0, 0.1)), Part(progress, 0.1, planned))
-    if with_study:
-        draft, planned = study(draft, Part(progress, planned, 0.8)), 0.8
+    draft, planned = bring_up_to_date(draft, Part(progress, 0, 0.1)), 0.8 if output else 1
+    draft = plan(draft, Part(progress, 0.1, planned), with_study=with_study, searched=searched)
     draft, remarks = export_programme(draft, output, Part(progress, planned, 1)) if output else (draft, [])
     return draft, [*uncommitted(len(offers(draft))), *remarks]
 

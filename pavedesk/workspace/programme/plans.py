@@ -20,13 +20,14 @@ from pavedesk.programme.inputs.settings import ProgrammeSettings
 from pavedesk.programme.measures.condition import SectionWorks, under_works
 from pavedesk.programme.meeting.holding import Holding, holding_for
 from pavedesk.programme.planner import Planner
-from pavedesk.programme.planning import plan_programme
+from pavedesk.programme.planning import planned_by, planner_of
 from pavedesk.programme.problem.problem import Problem, problem_of
 from pavedesk.programme.results import PLANNED_WORKS, BudgetStudy, LaidWorks, PlannedWorks, Programme
 from pavedesk.referencing.locator import Locator
 from pavedesk.referencing.place import Place
 from pavedesk.runtime.errors import Action, Refusal, Remedy
 from pavedesk.runtime.progress import SILENT, Part, Progress
+from pavedesk.workspace.cache import cached_by
 from pavedesk.workspace.forecasts.drivers import with_changes
 from pavedesk.workspace.forecasts.models import current_forecasts, forecasts
 from pavedesk.workspace.programme.inputs import CHOICES
@@ -73,9 +74,18 @@ def _sources(snapshot: Snapshot) -> list[str]:
     return [NETWORK.key, LIMITS.key, CATALOGUE.key, CHOICES.key, *models]
 
 
-def plan(draft: Snapshot, progress: Progress = SILENT) -> Snapshot:
-    """Make the programme from the forecasts and settings as they stand."""
-    return draft.put(PROGRAMME, plan_programme(problem_in(draft), progress), made_from=[*_sources(draft), SETTINGS])
+def plan(
+    draft: Snapshot, progress: Progress = SILENT, *, with_study: bool = False, searched: Planner | None = None
+) -> Snapshot:
+    """Make the programme from the forecasts and settings as they stand.
+
+    A planner that was `searched` for them under any budgets may save the search.
+    """
+    planned = 0.4 if with_study else 1
+    planner = planner_of(problem_in(draft), Part(progress, 0, planned / 2), searched)
+    programme = planned_by(planner, Part(progress, planned / 2, planned))
+    draft = draft.put(PROGRAMME, programme, made_from=[*_sources(draft), SETTINGS])
+    return study(draft, Part(progress, planned, 1), planner) if with_study else draft
 
 
 def _asked_of_holding(snapshot: Snapshot) -> ProgrammeSettings:
@@ -102,12 +112,12 @@ def with_holding(draft: Snapshot, progress: Progress = SILENT, planner: Planner 
     return draft.put(HOLDING, found, made_from=[*_sources(draft), APPROVED])
 
 
-def study(draft: Snapshot, progress: Progress = SILENT) -> Snapshot:
-    """Try other budgets and methods, unless that is done for this programme."""
+def study(draft: Snapshot, progress: Progress = SILENT, planner: Planner | None = None) -> Snapshot:
+    """Try other budgets and methods, unless that is done for this programme. Its own `planner` saves the search."""
     programme = current_programme(draft)
     if study_of(draft):
         return draft
-    planner = Planner.of(problem_in(draft, first_year=programme.first_year), Part(progress, 0, 0.1))
+    planner = planner or Planner.of(problem_in(draft, first_year=programme.first_year), Part(progress, 0, 0.1))
     draft = with_holding(draft, Part(progress, 0.1, 0.5), planner)
     found = study_budgets(planner, programme, draft.get(HOLDING).need, Part(progress, 0.5, 1))
     return draft.put(STUDY, found, made_from=[PROGRAMME, APPROVED])
@@ -166,6 +176,7 @@ def section_reasons(snapshot: Snapshot, section_id: str) -> list[str]:
     return lines + [f"No works. {reason}" for reason in left_out["reason"]]
 
 
+@cached_by(PROGRAMME)
 def planned_works(snapshot: Snapshot) -> LaidWorks:
     """For showing: the stored programme's works, with today's `section`. Whoever shows them marks them if stale."""
     if (programme := snapshot.find(PROGRAMME)) is None:
@@ -173,6 +184,7 @@ def planned_works(snapshot: Snapshot) -> LaidWorks:
     return laid_on(snapshot.get(NETWORK), programme.works)
 
 
+@cached_by(PROGRAMME)
 def works_taken_as_done(snapshot: Snapshot) -> SectionWorks:
     """The planned works, with `treatment_class` and `project_id`, and those ordered for earlier years, in none."""
     parts = [completing(planned_works(snapshot))]

@@ -31,28 +31,32 @@ class RoadPlan:
     sentence: str  # what is planned and why, or why nothing is, as one would tell a resident
     reasons: list[str]  # the engineer's, with their figures
     works: LaidWorks
-    outlook: Annotated[pd.DataFrame, OUTLOOK]  # in stored units: with the works, and as `…_untreated` with none
     stale: bool  # whether the programme is out of date; the sentence says so too
 
 
 def road_plan(snapshot: Snapshot, section: int) -> RoadPlan:
     """For the section at this position. It needs neither a programme nor a forecast, and says what is missing."""
     network, programme, works = snapshot.get(NETWORK), snapshot.find(PROGRAMME), planned_works(snapshot)
-    works, done = works[works["section"] == section], works_taken_as_done(snapshot)
-    last = programme.years[-1] if programme else network.latest_year + _YEARS_UNPLANNED
+    works = works[works["section"] == section]
+    if programme is None:
+        return RoadPlan("There is no programme yet.", [], works, stale=False)
+    left_out = programme.left_out[programme.left_out["section_id"] == network.sections["section_id"].iat[section]]
+    why_not, stale = left_out["reason"].astype("str").tolist(), programme_is_stale(snapshot)
+    sentence = _funded(programme, works) if len(works) else _unfunded(programme, why_not)
+    sentence += " The programme is out of date, so this may change." * stale
+    return RoadPlan(sentence, [*works["reason"].astype("str"), *why_not], works, stale)
+
+
+def road_outlook(snapshot: Snapshot, section: int) -> Annotated[pd.DataFrame, OUTLOOK]:
+    """For the section at this position, in stored units: with its works, and as `…_untreated` with none."""
+    programme, done = snapshot.find(PROGRAMME), works_taken_as_done(snapshot)
+    last = programme.years[-1] if programme else snapshot.get(NETWORK).latest_year + _YEARS_UNPLANNED
     tables = [pd.DataFrame(columns=list(OUTLOOK)).astype(dict.fromkeys(OUTLOOK, "float64") | {"year": "int64"})]
     for name, forecast in forecasts(snapshot).items():
         response = programme.responses.get(name) if programme else None
         if (row := forecast.row_of(section)) is not None:
             tables.append(_outlook(forecast, row, response.courses if response else [], done, last))
-    outlook = pd.concat(tables[1:] or tables, ignore_index=True).astype({"indicator": "str"})
-    if programme is None:
-        return RoadPlan("There is no programme yet.", [], works, outlook, stale=False)
-    left_out = programme.left_out[programme.left_out["section_id"] == network.sections["section_id"].iat[section]]
-    why_not, stale = left_out["reason"].astype("str").tolist(), programme_is_stale(snapshot)
-    sentence = _funded(programme, works) if len(works) else _unfunded(programme, why_not)
-    sentence += " The programme is out of date, so this may change." * stale
-    return RoadPlan(sentence, [*works["reason"].astype("str"), *why_not], works, outlook, stale)
+    return pd.concat(tables[1:] or tables, ignore_index=True).astype({"indicator": "str"})
 
 
 def _outlook(forecast: Forecast, row: int, courses: list[Course], works: SectionWorks, last: int) -> pd.DataFrame:

@@ -9,10 +9,9 @@ from pavedesk.programme.meeting.side_by_side import results_of
 from pavedesk.programme.meeting.targets import target_of
 from pavedesk.programme.meeting.waiting import network_delay, project_delays
 from pavedesk.programme.planner import Planner
-from pavedesk.programme.planning import plan_programme
 from pavedesk.referencing.place import Place
 from pavedesk.runtime.errors import Refusal
-from tests.programmes import along_a_road, pci_network, planned, problem_for
+from tests.programmes import along_a_road, pci_network, plan_programme, planned, problem_for
 
 
 def need(values, target, by=None, years=1, **settings):

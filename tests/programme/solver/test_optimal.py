@@ -11,6 +11,7 @@ from scipy.special import expit, logit
 
 from pavedesk.programme.inputs.catalogue import Treatment
 from pavedesk.programme.solver import optimal as optimiser
+from pavedesk.programme.solver import prices
 from pavedesk.programme.solver.constraints import Constraints
 from pavedesk.programme.solver.rules import funded
 from pavedesk.programme.solver.strategy_set import StrategySet
@@ -128,6 +129,21 @@ def random_menu(rng, roads, each, years):
     benefit = cost.sum(axis=0) * rng.uniform(0.5, 1.5, len(stretch))
     none = np.empty((0, len(stretch)))
     return StrategySet(stretch, benefit, stretch * each, benefit, (cost > 0) - 1, year, 1.0 * cost, year, none, none)
+
+
+@pytest.mark.parametrize("guessed", [0, 0.2, 1, 5])
+def test_any_guess_at_the_prices_ends_at_the_same_bound(guessed, monkeypatch):
+    monkeypatch.setattr(prices, "_WORTH_SAMPLING", 100)
+    monkeypatch.setattr(prices, "_SAMPLE", 100)
+    pool, budgets = random_menu(np.random.default_rng(0), roads=400, each=12, years=3), yearly(np.full(3, 4000.0))
+    cold = optimiser.optimal(pool, budgets, pool.nothing, quick=True)
+    sampled = prices.sampled_prices(pool, budgets, pool.nothing, np.ones(len(pool), dtype=bool), Silent())
+    warm = optimiser.optimal(pool, budgets, pool.nothing, quick=True, guess=guessed * sampled)
+
+    assert sampled == pytest.approx(cold.prices, rel=0.1)
+    assert warm.upper_bound == pytest.approx(cold.upper_bound, rel=1e-5)
+    assert pool.benefit[warm.plan].sum() > 0.995 * warm.upper_bound
+    assert pool.left(warm.plan, budgets).min() >= 0
 
 
 @given(SEEDS, st.booleans())

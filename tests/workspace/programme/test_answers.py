@@ -8,7 +8,7 @@ from pavedesk.workspace.programme.holding import budget_outlook, holding_of
 from pavedesk.workspace.programme.inputs import in_currency
 from pavedesk.workspace.programme.planning import make_plan
 from pavedesk.workspace.programme.plans import STUDY
-from pavedesk.workspace.programme.road import road_plan
+from pavedesk.workspace.programme.road import road_outlook, road_plan
 from pavedesk.workspace.state.project import Workspace
 from pavedesk.workspace.state.slots import CATALOGUE, SETTINGS
 from tests.programmes import forecast_road
@@ -36,9 +36,10 @@ def test_a_road_is_told_its_works_or_why_it_has_none(planned):
         good.sentence
         == "No works are planned from 2021 to 2022. It is not due any treatment by 2022, when it will be good."
     )
-    assert good.outlook["p50"].equals(good.outlook["p50_untreated"])
     assert poor.sentence.startswith("Mill and overlay is planned for 2021, at about $")
-    assert poor.outlook["p50"].iat[-1] < 2 < 3 < poor.outlook["p50_untreated"].iat[-1]
+    good, poor = (road_outlook(planned.snapshot, section) for section in (0, 29))
+    assert good["p50"].equals(good["p50_untreated"])
+    assert poor["p50"].iat[-1] < 2 < 3 < poor["p50_untreated"].iat[-1]
 
 
 def test_the_budget_meeting_from_python(planned):
