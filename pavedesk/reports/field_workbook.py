@@ -9,7 +9,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from xlsxwriter.utility import xl_rowcol_to_cell
 
 from pavedesk.domain import field_workbook as form
 from pavedesk.domain.indicators import Indicator
@@ -49,6 +48,8 @@ def write_field_workbook(
     check_rows(len(sections))
     table, printed = _printed(network, sections, indicators, units)
     entries = _entries(indicators, units)
+    from xlsxwriter.utility import xl_rowcol_to_cell
+
     with new_workbook(path) as book:
         page = add_page(book, "Field survey")
         texts = [table[column.key].map(column.text).str.len().to_numpy() for column in printed]
@@ -64,16 +65,9 @@ def write_field_workbook(
         empty = [book.add_format(_ENTRY | {"num_format": number_format}) for _, number_format, _ in entries.values()]
         heights = np.maximum(_LINE * np.ceil(np.max(texts, axis=0) / (_WIDEST - 2)), _ROW)
         cells = (table[each.key] * each.factor if is_number(table[each.key]) else table[each.key] for each in printed)
-        for number, row in enumerate(zip(*cells, strict=True)):
-            progress.report(number / len(table), "Writing the field workbook")
-            page.set_row(line := _HEADER_ROW + 1 + number, heights[number])
-            for place, value in enumerate(row):
-                if isinstance(value, str) and value:
-                    page.write_string(line, place, value, formats[place])
-                else:
-                    page.write(line, place, None if pd.isna(value) else value, formats[place])
-            for place, style in enumerate(empty, len(printed)):
-                page.write_blank(line, place, None, style)
+        blanks = [pd.Series(np.nan, table.index)] * len(empty)
+        columns = [(values, [style], 0) for values, style in zip([*cells, *blanks], formats + empty, strict=True)]
+        book.add_rows(page, _HEADER_ROW + 1, columns, heights, progress)
 
         first, last, right = _HEADER_ROW + 1, _HEADER_ROW + len(table), len(printed) + len(entries) - 1
         for place, (_, _, rule) in enumerate(entries.values(), len(printed)):

@@ -46,7 +46,7 @@ def write_table(
         write_pdf(path, list_document(sheet, about, letterhead), progress)
         return
     check_rows(len(sheet.table))
-    with new_workbook(path, letterhead, len(sheet.table) * len(sheet.columns or sheet.table.columns)) as book:
+    with new_workbook(path, letterhead) as book:
         add_sheet(book, sheet, progress)
         if about:
             add_about(book, about)

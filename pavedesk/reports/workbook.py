@@ -1,13 +1,12 @@
 """XLSX: sheets that are ready to read, filter and print. Text is always written as text."""
 
-import io
-import math
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from pavedesk.domain.class_styles import CLASS_STYLES
@@ -24,9 +23,7 @@ INK = "#1f3a5f"
 _WIDEST = 70  # characters; longer text wraps
 _WIDEST_IN_EXCEL = 255
 _PAPER = {"letter": 1, "a4": 9}
-_MOST_CELLS_HELD = 1_500_000  # about 300 MB
-_FIRST_DAY = pd.Timestamp("1900-03-01")  # Excel has no dates before 1900, and takes that for a leap year
-_ROWS_PER_REPORT = 1000
+_MOST_CELLS_IN_A_TABLE = 1_500_000  # XlsxWriter notes each one, in about 150 MB for so many
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,25 +44,14 @@ def check_rows(count: int) -> None:
 
 
 @contextmanager
-def new_workbook(path: Path, letterhead: Letterhead | None = None, cells: float = math.inf) -> Iterator[Any]:
-    """An XlsxWriter workbook whose rows must be written in order. It replaces `path` only if the block finishes.
+def new_workbook(path: Path, letterhead: Letterhead | None = None) -> Iterator[Any]:
+    """An `xlsx_rows.Workbook`, which replaces `path` only if the block finishes."""
+    from pavedesk.reports.xlsx_rows import Workbook
 
-    Its lists are Excel tables if its `cells` are few enough to hold in memory, as XlsxWriter needs for those.
-    """
-    import xlsxwriter
-
-    options = {"constant_memory": cells > _MOST_CELLS_HELD, "strings_to_formulas": False, "strings_to_urls": False}
     with replacing(path) as scratch:
-        # After an error XlsxWriter leaves its file open, and Windows will not remove an open file.
-        content = io.BytesIO()
-        try:
-            with xlsxwriter.Workbook(content, options) as book:
-                yield book
-                _set_up_printing(book, letterhead or Letterhead())
-        except xlsxwriter.exceptions.FileCreateError as wrapped:
-            # The OSError, such as a full disk, which `replacing` puts into words. Its frames hold the unclosed archive.
-            raise wrapped.args[0].with_traceback(None) from None
-        scratch.write_bytes(content.getvalue())
+        yield (book := Workbook())
+        _set_up_printing(book, letterhead or Letterhead())
+        book.save(scratch)
 
 
 def _set_up_printing(book: Any, letterhead: Letterhead) -> None:
@@ -83,7 +69,17 @@ def _header_row(sheet: Sheet) -> int:
 def column_range(sheet: Sheet, key: str) -> list[str | int]:
     """Where `add_sheet` puts a column's values, as a chart refers to them."""
     place, top = [column.key for column in sheet.columns].index(key), _header_row(sheet)
-    return [sheet.name, top + 1, place, top + len(sheet.table), place]
+    return [sheet.name, top + 1, place, last_row(sheet), place]
+
+
+def column_values(sheet: Sheet, key: str) -> list[Any]:
+    """What `add_sheet` puts in that range, for the copy that a chart keeps."""
+    values = _cell_values(sheet.table[key], next(column for column in sheet.columns if column.key == key))
+    return list(values.astype(object).where(values.notna(), None))
+
+
+def last_row(sheet: Sheet) -> int:
+    return _header_row(sheet) + len(sheet.table)
 
 
 def add_sheet(book: Any, sheet: Sheet, progress: Progress = SILENT) -> Any:
@@ -98,7 +94,7 @@ def add_sheet(book: Any, sheet: Sheet, progress: Progress = SILENT) -> Any:
             page.write_string(line, 0, note, book.add_format({"font_color": "#555555"}))
 
     _add_table(page, top, len(table), [column.heading for column in columns])
-    formats, wrapped, widest = [], [], _WIDEST if sheet.wraps else _WIDEST_IN_EXCEL
+    cells, wrapped, widest = [], [], _WIDEST if sheet.wraps else _WIDEST_IN_EXCEL
     page.set_row(top, 32)
     for place, column in enumerate(columns):
         values = table[column.key]
@@ -115,23 +111,11 @@ def add_sheet(book: Any, sheet: Sheet, progress: Progress = SILENT) -> Any:
         wrapped += [place] if sheet.wraps and width > widest else []
         plain = _cell_format(values, column) | {"text_wrap": place in wrapped}
         looks = {"": plain} | (_class_formats(plain) if column.class_key else {})
-        formats.append({name: book.add_format(look) for name, look in looks.items()})
+        formats = [book.add_format(look) for look in looks.values()]
+        cells.append((_cell_values(values, column), formats, _classes(table, column, list(looks))))
 
-    for start in range(0, len(table), _ROWS_PER_REPORT):
-        progress.report(start / len(table), f"Writing {sheet.name}")
-        part = table.iloc[start : start + _ROWS_PER_REPORT]
-        cells = [_cell_values(part[column.key], column) for column in columns]
-        styles = [_styles(part, column, own) for column, own in zip(columns, formats, strict=True)]
-        for line, row in enumerate(zip(*cells, strict=True), top + 1 + start):
-            if wrapped:
-                page.set_row(line, max(_height(row[place] or "", _WIDEST) for place in wrapped))
-            for place, value in enumerate(row):
-                style = styles[place][line - top - 1 - start]
-                if isinstance(value, str) and value:
-                    page.write_string(line, place, value, style)
-                else:
-                    page.write(line, place, value, style)
-
+    lengths = [cells[place][0].astype("str").str.len().fillna(0) for place in wrapped]
+    book.add_rows(page, top + 1, cells, _height(np.max(lengths, axis=0), _WIDEST) if wrapped else None, progress)
     page.freeze_panes(top + 1, 0)
     page.repeat_rows(top)
     return page
@@ -141,7 +125,7 @@ def _add_table(page: Any, top: int, rows: int, headings: Sequence[str]) -> None:
     """An Excel table, or only its filter where Excel allows none: that needs rows, and short, distinct headings."""
     cells = top, 0, top + rows, len(headings) - 1
     distinct = {each.lower() for each in headings if each.isprintable() and 0 < len(each) < 256}
-    if page.constant_memory or not rows or len(distinct) < len(headings):
+    if not 0 < rows * len(headings) <= _MOST_CELLS_IN_A_TABLE or len(distinct) < len(headings):
         page.autofilter(*cells)
     else:
         page.add_table(*cells, {"columns": [{"header": each} for each in headings], "style": "Table Style Light 1"})
@@ -153,16 +137,16 @@ def add_about(book: Any, about: Mapping[str, str], name: str = "About") -> Any:
     page.set_column(0, 0, 28)
     page.set_column(1, 1, 110)
     for line, (topic, text) in enumerate(about.items()):
-        page.set_row(line, max(_height(topic, 28), _height(text, 110)))
+        page.set_row(line, int(max(_height(len(topic), 28), _height(len(text), 110))))
         heading = {"bold": True, "font_color": INK, "text_wrap": True, "valign": "top"}
         page.write_string(line, 0, topic, book.add_format(heading))
         page.write_string(line, 1, text, book.add_format({"text_wrap": True, "valign": "top"}))
     return page
 
 
-def _height(text: str, width: int) -> int:
+def _height(letters: np.ndarray | int, width: int) -> np.ndarray:
     """Of a row of wrapped text, in points. LibreOffice does not fit rows by itself in a workbook with a picture."""
-    return min(15 * max(math.ceil(1.1 * len(str(text)) / width), 1), 405)
+    return np.asarray(np.clip(15 * np.ceil(1.1 * letters / width), 15, 405))
 
 
 def add_page(book: Any, name: str) -> Any:
@@ -194,18 +178,14 @@ def _class_formats(plain: Mapping[str, object]) -> dict[str, dict[str, object]]:
     return formats
 
 
-def _styles(table: AnyTable, column: Column, formats: Mapping[str, Any]) -> list[Any]:
-    """Each row's format, out of those by class."""
+def _classes(table: AnyTable, column: Column, names: Sequence[str]) -> np.ndarray | int:
+    """The place of each row's class among `names`. Without one of them, it is the first."""
     if not column.class_key:
-        return [formats[""]] * len(table)
-    return [formats.get(str(name).lower(), formats[""]) for name in table[column.class_key]]
+        return 0
+    return np.asarray(pd.Index(names).get_indexer(table[column.class_key].astype("str").str.lower()).clip(0))
 
 
-def _cell_values(values: pd.Series, column: Column) -> list[Any]:
+def _cell_values(values: pd.Series, column: Column) -> pd.Series:
     if pd.api.types.is_bool_dtype(values):
-        values = values.map(column.text)
-    elif pd.api.types.is_datetime64_any_dtype(values):
-        values = values.astype(object).mask(values < _FIRST_DAY, values.dt.strftime("%Y-%m-%d"))
-    elif is_number(values):
-        values = (values.astype("float64") * column.factor).round(6).replace([float("inf"), float("-inf")], None)
-    return list(values.astype(object).where(values.notna(), None))
+        return values.map({each: column.text(each) for each in (True, False)})
+    return (values.astype("float64") * column.factor).round(6) if is_number(values) else values

@@ -8,7 +8,7 @@ import openpyxl
 import pandas as pd
 import pytest
 
-from pavedesk.reports import workbook
+from pavedesk.reports import workbook, xlsx_rows
 from pavedesk.reports.columns import Column
 from pavedesk.reports.csv_file import csv_table
 from pavedesk.reports.tables import write_table
@@ -84,6 +84,25 @@ def test_more_rows_than_excel_holds_are_refused(tmp_path):
         write_table(tmp_path / "t.xlsx", Sheet("T", pd.DataFrame({"a": np.zeros(workbook.MOST_ROWS + 1)})), {})
 
 
+def test_a_workbook_holds_any_text_and_mixed_values_in_every_part_of_a_long_table(tmp_path, monkeypatch):
+    monkeypatch.setattr(xlsx_rows, "_ROWS_AT_ONCE", 2)
+    mixed = [1.5, "x", None, pd.Timestamp("2020-02-29"), True]
+    texts = [" <b>&amp;</t> ", "a\x00b", "_x0041_", "é" * 40_000, ""]
+    table = pd.DataFrame({"text": texts, "mixed": mixed, "far": [1e-5, np.inf, 1e25, -3, 0]})
+    write_table(path := tmp_path / "t.xlsx", Sheet("T", table, title="Title"), {})
+
+    page = openpyxl.load_workbook(path, read_only=True)["T"]
+    assert page.calculate_dimension() == "A1:C8"
+    text, values, far = zip(*list(page.values)[3:], strict=True)
+    assert (text[0], len(text[3]), text[4]) == (texts[0], 32_767, None)
+    assert (values, far) == ((1.5, "x", None, 43890, True), (1e-5, None, 1e25, -3, 0))
+    page.parent.close()
+    with zipfile.ZipFile(path) as parts:
+        content = parts.read("xl/worksheets/sheet1.xml")
+    assert b">a_x0000_b<" in content
+    assert b">_x005F_x0041_<" in content
+
+
 def test_a_date_before_excels_first_is_kept_as_text(tmp_path):
     table = pd.DataFrame({"built": pd.to_datetime(["1890-07-01", "1990-07-01", None])})
     write_table(tmp_path / "t.xlsx", Sheet("T", table), {})
@@ -92,10 +111,10 @@ def test_a_date_before_excels_first_is_kept_as_text(tmp_path):
 
 
 def test_a_disk_that_fills_under_a_workbook_gets_a_plain_message(tmp_path, monkeypatch):
-    def full(*_, **__):
+    def full(*_):
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    monkeypatch.setattr(zipfile.ZipFile, "write", full)
+    monkeypatch.setattr(xlsx_rows, "_contents", full)
     with pytest.raises(Refusal, match="No space left"):
         write_table(tmp_path / "t.xlsx", Sheet("T", pd.DataFrame({"a": [1]})), {})
     assert not list(tmp_path.iterdir())

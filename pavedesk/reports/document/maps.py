@@ -165,8 +165,8 @@ def _roads(start: np.ndarray, end: np.ndarray, kind: np.ndarray, strokes: Sequen
     """A path for each stroke. Pieces that would print alike are drawn once, which keeps a state's map small."""
     pieces = pd.DataFrame(np.rint(np.column_stack([start, end]) * 5).astype("int64")).assign(kind=kind)
     for number, own in pieces.drop_duplicates().groupby("kind"):
-        text, stroke = own.astype("str"), strokes[number]
-        path = "".join("M" + text[0] + " " + text[1] + "L" + text[2] + " " + text[3])
+        stroke, ends = strokes[number], own.drop(columns="kind").to_numpy().ravel().tolist()
+        path = "M%d %dL%d %d" * len(own) % tuple(ends)
         look = f'stroke="{stroke.colour}" stroke-width="{5 * stroke.width}" stroke-linecap="{cap}"'
         yield f'<path transform="scale(0.2)" fill="none" {look} d="{path}"/>'
 

@@ -10,7 +10,7 @@ from pavedesk.reports.programme import overview
 from pavedesk.reports.programme.report import Report
 from pavedesk.reports.programme.street_list import with_ends
 from pavedesk.reports.programme.summary import cautions, findings, headline
-from pavedesk.reports.workbook import INK, Sheet, add_page, column_range
+from pavedesk.reports.workbook import INK, Sheet, add_page, column_range, column_values
 
 _COLUMNS, _COLUMN_PIXELS = 12, 80
 _CHART_ROWS, _ROW_PIXELS = 15, 20
@@ -89,7 +89,9 @@ def _charts(book: Any, report: Report, sheets: Mapping[str, Sheet]) -> Iterator[
     grid = {"major_gridlines": {"visible": True, "line": {"color": "#d9dde3"}}, "line": {"none": True}}
 
     def series(sheet: Sheet, by: str, key: str, name: str, **look: Any) -> dict[str, Any]:
-        return {"name": name, "categories": column_range(sheet, by), "values": column_range(sheet, key), **look}
+        ranges = {"categories": column_range(sheet, by), "values": column_range(sheet, key)}
+        copies = {"categories_data": column_values(sheet, by), "values_data": column_values(sheet, key)}
+        return {"name": name, **ranges, **copies, **look}
 
     for title, key in ((f"{mean.title}: {mean.which_way}", mean.column.key), ("Roads in poor condition", "poor")):
         chart = book.add_chart({"type": "line"})

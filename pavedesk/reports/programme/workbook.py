@@ -16,7 +16,7 @@ from pavedesk.reports.programme.maps import ProgrammeMaps
 from pavedesk.reports.programme.priority_list import priority_sheet
 from pavedesk.reports.programme.report import Context, Report
 from pavedesk.reports.programme.summary_sheet import add_summary
-from pavedesk.reports.workbook import Sheet, add_about, add_page, add_sheet, check_rows, new_workbook
+from pavedesk.reports.workbook import Sheet, add_about, add_page, add_sheet, check_rows, last_row, new_workbook
 from pavedesk.runtime.progress import Part, Progress, share
 
 _MAP_PPI = 192
@@ -34,14 +34,13 @@ def write_workbook(path: Path, report: Report, context: Context, progress: Progr
     drawn = [*maps.works(), *maps.condition()] if maps.can_be_drawn else []
     picture = Document(report.letterhead, report.title, drawn, template="picture")
     pngs = page_images(picture, _MAP_PPI, Part(progress, 0, 0.1)) if drawn else []
-    cells = sum(len(sheet.table) * len(sheet.columns) for sheet in tables.values())
-    with new_workbook(path, report.letterhead, cells) as book:
+    with new_workbook(path, report.letterhead) as book:
         book.set_properties({"title": spelled(report.title), "author": report.letterhead.name})
         add_summary(book, report, tables)
         for number, sheet in enumerate(tables.values()):
             page = add_sheet(book, sheet, share(Part(progress, 0.1, 1), number, len(tables)))
             if sheet.name == "Projects":  # with its reasons, it would print too small to read
-                page.print_area(0, 0, page.dim_rowmax, len(sheet.columns) - 2)
+                page.print_area(0, 0, last_row(sheet), len(sheet.columns) - 2)
         for png in pngs:
             _add_map(book, png)
         about = {"Status": report.status, **assumptions(report), **report.about}

@@ -1,6 +1,7 @@
 """The questions that a budget meeting asks. None changes the project, and `settings` hold for one question only."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -28,6 +29,7 @@ from pavedesk.reports.programme.wording import Wording
 from pavedesk.reports.tables import format_of, write_table
 from pavedesk.runtime.errors import Action, Refusal, Remedy
 from pavedesk.runtime.progress import SILENT, Part, Progress, share
+from pavedesk.workspace.filter import column_named
 from pavedesk.workspace.forecasts.models import current_forecasts
 from pavedesk.workspace.programme import named_plans
 from pavedesk.workspace.programme.exports import FORMATS
@@ -110,6 +112,8 @@ def side_by_side(
     snapshot: Snapshot, progress: Progress = SILENT, *, group: str = "", improve: str = "", **settings: Any
 ) -> Answer:
     """The usual four plans and the named ones, for each group of a column. `improve` is a target."""
+    with suppress(Refusal):  # `groups_by` names the columns that can be used here
+        group = column_named(group, snapshot.get(NETWORK))
     groups_by(snapshot.get(NETWORK).sections, group)
     lines: list[str] = []
     plans = list(_usual_plans(_asked(snapshot, settings), improve, lines, Part(progress, 0, 0.6)))

@@ -116,7 +116,7 @@ def _write(
         write_study_report(path, sheets, drawn, letterhead, progress)
     else:
         about = {"Project": letterhead.name, "Note": " ".join(letterhead.cautions)}
-        with new_workbook(path, letterhead, sum(sheet.table.size for sheet in sheets)) as book:
+        with new_workbook(path, letterhead) as book:
             for sheet in sheets:
                 add_sheet(book, sheet)
             if about := {topic: text for topic, text in about.items() if text}:
