@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -56,11 +57,13 @@ class Features:
     def shapes(self, rows: np.ndarray, progress: Progress) -> Iterator[list[np.ndarray]]:
         """For each of these rows its lines; or one part of one vertex for a point; or nothing."""
         part, points = self.vertices["part"].to_numpy(), self.vertices[["longitude", "latitude"]].to_numpy().round(7)
-        for done, (first, end) in enumerate(zip(*(each[rows] for each in self._spans), strict=True)):
+        breaks, (firsts, ends) = np.flatnonzero(np.diff(part)) + 1, (each[rows] for each in self._spans)
+        spans = firsts, ends, np.searchsorted(breaks, firsts, "right"), np.searchsorted(breaks, ends)
+        for done, (first, end, low, high) in enumerate(zip(*(each.tolist() for each in spans), strict=True)):
             if not done % _ROWS_PER_REPORT:
                 progress.report(done / len(rows), "Writing")
-            parts = np.split(points[first:end], np.flatnonzero(np.diff(part[first:end])) + 1)
-            yield [line for line in parts if len(line) > 1 or end - first == 1]
+            edges = pairwise([first, *breaks[low:high].tolist(), end])
+            yield [points[start:stop] for start, stop in edges if stop - start > 1 or end - first == 1]
 
     def records(self, rows: np.ndarray) -> Iterator[tuple[object, ...]]:
         """For each of these rows its values as Python's own, with None for none."""

@@ -29,7 +29,7 @@ ODDS = logit(LEVELS)
 
 
 def pci_after(start, works, year):
-    """The method of docs/programme.md, written out for one road. Years count from the first of the programme."""
+    """The method of docs/planning-rules.md, written out for one road. Years count from the first of the programme."""
 
     if not works:
         return np.clip(start - FALL * (year + 1), 0, 100)

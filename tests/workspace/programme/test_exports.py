@@ -89,7 +89,7 @@ def test_wards_and_named_plans_are_those_of_the_budget_meeting(town):
     bond = name_plan(make_plan(town, budgets=(300_000,))[0], "Bond")
     draft = study(make_plan(bond, budgets=(120_000,))[0])
     tables = tables_of(pack_document(draft))
-    whole, wards = (meeting.side_by_side(draft, group=by).table.query("year == 2023") for by in ("", "district"))
+    whole, wards = (meeting.side_by_side(draft, group=by).table.query("year == 2023") for by in ("", "ward"))
     plans = {row[0]: row[4] for row in tables["Plan"]}
     assert set(plans) == {"Today", "No works", "Hold", "This plan", "Bond"}
     for ours, theirs in {"Bond": "Bond", "Hold": "Hold", "This plan": "Today's money"}.items():
