@@ -46,7 +46,8 @@ class ReadingChanges:
 
 def reading_changes(network: Network, indicator: Indicator) -> ReadingChanges:
     readings = network.readings
-    at = (readings["indicator"] == indicator.name).to_numpy()
+    own = (readings["indicator"] == indicator.name).to_numpy()
+    at = slice(first := int(own.argmax()), first + np.count_nonzero(own))  # they stand together, and need no copy
     section, date, value = (readings[name].to_numpy()[at] for name in ("section", "date", "value"))
     distress = indicator.distress(value)
     threshold = indicator.facts.improvement
@@ -55,7 +56,6 @@ def reading_changes(network: Network, indicator: Indicator) -> ReadingChanges:
         distress = np.maximum(distress - (0 if indicator.higher_is_worse else np.quantile(distress, 0.02)), 0)
         spread = float(np.quantile(distress, 0.9) - np.quantile(distress, 0.1)) or 1.0
         threshold = ImprovementThreshold(floor=0.25 * spread, share=0.45, amount=0.4 * spread, growth=0.4)
-    days = date.astype("datetime64[D]").view("int64")
     year, vehicle = calendar_years(date).astype("int16"), readings["vehicle"].cat.codes.to_numpy()[at]
     other_vehicle, survey = vehicle != np.roll(vehicle, 1), year - year.min()
     if other_vehicle.any():
@@ -71,9 +71,14 @@ def reading_changes(network: Network, indicator: Indicator) -> ReadingChanges:
         np.r_[False, section[1:] == section[:-1]],
         survey,
         other_vehicle,
-        (np.diff(days, prepend=days.min()) / 365.25).astype("float32"),
+        _years_between(date),
         year,
     )
+
+
+def _years_between(dates: np.ndarray) -> np.ndarray:
+    days = dates.astype("datetime64[D]").view("int64").astype("int32")
+    return np.asarray((np.diff(days, prepend=days.min()) / 365.25).astype("float32"))
 
 
 def survey_changes(network: Network, steps: ReadingChanges) -> Annotated[pd.DataFrame, SURVEY_CHANGES]:

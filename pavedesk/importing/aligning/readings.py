@@ -55,24 +55,7 @@ def aligned_readings(
     """`excluded` has `section`, `start`, `end`, `whole` (the section is), `date` and `indicator`."""
     surveys = layout.surveys
     vehicles = pd.Categorical(surveys["vehicle"].fillna("")) if "vehicle" in surveys else None
-
-    @lru_cache(maxsize=2)  # the indicators of a year mostly share their visits
-    def counted(visits: Visits) -> tuple[np.ndarray, _Columns]:
-        enough = np.flatnonzero(visits.coverage >= HALF)
-        vehicle = np.zeros(len(enough), "int8") if vehicles is None else vehicles.codes[visits.last[enough]]
-        shared = {"section": visits.section[enough].astype("int32"), "date": visits.date[enough]}
-        return enough, shared | {"coverage": visits.coverage[enough].astype("float32"), "vehicle": vehicle}
-
-    def of_year(year: int, rows: np.ndarray, part: Progress) -> dict[str, _Columns]:
-        part.report(0, f"Placing the readings of {year}")
-        return {
-            name: counted(visits)[1] | {"value": visits.means(values)[counted(visits)[0]]}
-            for name, visits, values in survey_years.visits(rows)
-        }
-
-    survey_years = _SurveyYears(layout, indicators, excluded)
-    run = runner_for(map(len, survey_years.rows.values()))
-    by_year = run([partial(of_year, *each) for each in survey_years.rows.items()], Part(progress, 0, 0.7))
+    by_year = _by_year(_SurveyYears(layout, indicators, excluded), vehicles, Part(progress, 0, 0.7))
     found = {
         name: parts for name in sorted(indicators) if (parts := [each.pop(name) for each in by_year if name in each])
     }
@@ -128,6 +111,29 @@ class _SurveyYears:
                 if len(dropped):
                     visits = _visits(visits.pieces.take(~_is_excluded(visits, dropped)), lengths)
             yield name, visits, values
+
+
+def _by_year(
+    survey_years: _SurveyYears, vehicles: pd.Categorical | None, progress: Progress
+) -> list[dict[str, _Columns]]:
+    """Each year's readings, by indicator. `vehicles` are those of the survey rows."""
+
+    @lru_cache(maxsize=2)  # the indicators of a year mostly share their visits
+    def counted(visits: Visits) -> tuple[np.ndarray, _Columns]:
+        enough = np.flatnonzero(visits.coverage >= HALF)
+        vehicle = np.zeros(len(enough), "int8") if vehicles is None else vehicles.codes[visits.last[enough]]
+        shared = {"section": visits.section[enough].astype("int32"), "date": visits.date[enough]}
+        return enough, shared | {"coverage": visits.coverage[enough].astype("float32"), "vehicle": vehicle}
+
+    def of_year(year: int, rows: np.ndarray, part: Progress) -> dict[str, _Columns]:
+        part.report(0, f"Placing the readings of {year}")
+        return {
+            name: counted(visits)[1] | {"value": visits.means(values)[counted(visits)[0]]}
+            for name, visits, values in survey_years.visits(rows)
+        }
+
+    run = runner_for(map(len, survey_years.rows.values()))
+    return run([partial(of_year, *each) for each in survey_years.rows.items()], progress)
 
 
 def _pieces(layout: Layout, places: pd.DataFrame, rows: np.ndarray) -> Pieces:

@@ -120,7 +120,7 @@ def unlisted_ids(subject: CheckedData) -> Found:
     surveys, listed = subject.alignment.rows["surveys"], listed[listed != ""].drop_duplicates()
     rows = surveys[(surveys["section_id"] != "") & ~among(surveys["section_id"], listed) & (len(listed) > 0)]
     rows = rows[~among(rows["section_id"], subject.alignment.former_sections[AGENCY_ID])]
-    alike = dict(zip(_loose(listed), listed, strict=True))
+    alike = dict(zip(_loose(listed).tolist(), listed.tolist(), strict=True)) if len(rows) else {}
 
     def text(finding: pd.Series) -> str:
         meant = alike.get(_loose(pd.Series([finding["section_id"]])).iat[0])
