@@ -102,17 +102,21 @@ def _spans(rows: pd.DataFrame, names: pd.Series, parts: pd.Series) -> pd.DataFra
     return rows[[*_ENDS, "shows"]].assign(name=names, part=parts, year=rows["date"].dt.year.fillna(0))
 
 
+def _in_several_parts(spans: pd.DataFrame) -> np.ndarray:
+    """For each row, whether its name also stands beside another part. No other name can start again."""
+    name, part = pd.factorize(spans["name"])[0], pd.factorize(spans["part"])[0]
+    some_part = np.zeros(len(spans), dtype=int)
+    some_part[name] = part
+    return np.isin(name, name[part != some_part[name]])
+
+
 def _restarting(shown: pd.DataFrame, by: list[str]) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The values of `by` whose parts lie over one another, and those whose parts follow one another."""
-    # Only a name that is in several parts can do either.
-    name, part = pd.factorize(shown["name"])[0], pd.factorize(shown["part"])[0]
-    any_part = np.zeros(name.max() + 1, dtype=int)
-    any_part[name] = part
-    several = np.isin(name, name[part != any_part[name]])
-    number, groups = numbered(shown[several], by)
-    if not several.any():
+    shown = shown[_in_several_parts(shown)]
+    number, groups = numbered(shown, by)
+    if shown.empty:
         return groups, groups
-    again, onward = starts_again(number, part[several], shown.loc[several, _ENDS])
+    again, onward = starts_again(number, pd.factorize(shown["part"])[0], shown[_ENDS])
     return groups[again], groups[onward]
 
 
@@ -136,7 +140,10 @@ def _of_routes(rows: pd.DataFrame, levels: pd.DataFrame, level: str) -> pd.Serie
 def _of_ids(rows: pd.DataFrame, levels: pd.DataFrame, level: str) -> pd.Series:
     """For each row, the part that its id must carry. A section that crosses a county line is still one section."""
     named = rows[rows["section_id"] != ""]
-    spans, ids = _spans(named, named["section_id"], levels[level]), pd.factorize(named["section_id"])[0]
+    spans = _spans(named, named["section_id"], levels[level])
+    if not _in_several_parts(spans[spans["part"] != ""]).any():
+        return pd.Series("", index=rows.index, dtype="str")
+    ids = pd.factorize(named["section_id"])[0]
     routes = keys(named["route"]).replace("", np.nan).groupby(ids).transform("nunique")
     whole = named["from_m"].isna().groupby(ids).transform("any") | (routes > 1)
     spans[_ENDS] = spans[_ENDS].mask(whole, 0, axis=0)
