@@ -71,7 +71,8 @@ def _names(delivery: Delivery, column: str) -> dict[str, str]:
         return {}
     written, blocks = delivery.rows[column].astype("str").unique().tolist(), "from_street" in delivery.rows
     written = [name for name in written if isinstance(name, str) and name and not (blocks and ": " in name)]
-    names = without_part(pd.Series(written, name=column, dtype="str"))
+    names = pd.Series(written, name=column, dtype="str")
+    names = without_part(names) if any(name.endswith("]") for name in written) else names
     return dict(zip((names if column == "section_id" else keys(names)).tolist(), names.tolist(), strict=True))
 
 

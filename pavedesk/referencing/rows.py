@@ -55,11 +55,11 @@ def text_of(rows: AnyTable, column: str) -> pd.Series:
 
 def stacked(tables: Sequence[AnyTable]) -> AnyTable:
     """One table under another. A column that is text in any of them is text in all."""
-    texts = {name for table in tables for name in table if is_text(table[name])}
-    agreed = [
-        table.assign(**{name: _as_text(table[name]) for name in texts & set(table) if not is_text(table[name])})
-        for table in tables
-    ]
+    own = [{name for name, dtype in table.dtypes.items() if isinstance(dtype, pd.StringDtype)} for table in tables]
+    texts, agreed = set().union(*own), []
+    for table, its_texts in zip(tables, own, strict=True):
+        numbers = [name for name in texts - its_texts if name in table]
+        agreed.append(table.assign(**{name: _as_text(table[name]) for name in numbers}) if numbers else table)
     return pd.concat(agreed, ignore_index=True) if agreed else pd.DataFrame()
 
 
@@ -73,9 +73,12 @@ def source_rows(tables: Sequence[AnyTable]) -> SourceRows:
     if not tables:
         return _no_rows().copy()
     rows = conform(stacked(tables), PLACED)
-    numbers = rows.reindex(columns=["source", "row"], fill_value=-1).fillna(-1).astype("int32")
+    given = {
+        name: rows[name].fillna(-1).astype("int32") if name in rows else np.int32(-1) for name in ("source", "row")
+    }
     # A row that gives only one end is a point.
-    return rows.assign(**numbers, from_m=rows["from_m"].fillna(rows["to_m"]), to_m=rows["to_m"].fillna(rows["from_m"]))
+    ends = ("from_m", "to_m"), ("to_m", "from_m")
+    return rows.assign(**given, **{end: rows[end].fillna(rows[other]) for end, other in ends if rows[end].hasnans})
 
 
 def _as_text(numbers: pd.Series) -> pd.Series:

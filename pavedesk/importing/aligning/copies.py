@@ -5,6 +5,7 @@ by chance, so each year's survey is judged as a whole: by chance, no change is a
 change. A year is judged by itself and the readings before it, so no backtest learns anything from later.
 """
 
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
@@ -15,6 +16,8 @@ from pavedesk.domain.indicators import Indicator
 from pavedesk.domain.network import Network
 from pavedesk.referencing import axis
 from pavedesk.referencing.rows import SourceRows
+from pavedesk.runtime.progress import SILENT, Progress
+from pavedesk.runtime.sharing import runner_for
 
 _MIN_UNCHANGED = 20  # unchanged readings in a year
 _BEYOND_CHANCE = 4  # times the commonest change
@@ -37,7 +40,9 @@ def carried_over(network: Network, surveys: SourceRows) -> np.ndarray:
     edges = np.r_[np.flatnonzero(axis.firsts(kind)), len(kind)]
     groups = [pd.factorize(network.sections[column])[0] for column in ("district", "route")]
     sizes = [np.bincount(group) for group in groups]
-    for start, stop in pairwise(edges):
+
+    def mark(start: int, stop: int, _: Progress) -> None:
+        """One indicator's."""
         name = names[kind[start]]
         year = calendar_years(date[start:stop]).astype("int16") * follows[start:stop]
         for each in np.flatnonzero(np.bincount(year)[1:]) + 1:
@@ -48,6 +53,8 @@ def carried_over(network: Network, surveys: SourceRows) -> np.ndarray:
             if (same := before == after).mean() > 0.5 or _has_still_group(section[at[same]], groups, sizes):
                 still = _standing_still(before, after, network.indicators[name], [each[section[at]] for each in groups])
                 copied[at[still]] = True
+
+    runner_for(np.diff(edges))([partial(mark, *ends) for ends in pairwise(edges)], SILENT)
     return copied
 
 

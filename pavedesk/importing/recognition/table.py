@@ -159,9 +159,9 @@ def _is_data(sheet: CellSheet, body: np.ndarray, filled: np.ndarray) -> np.ndarr
     usual = np.median(filled[body])
     data = np.ones(len(body), dtype=bool)
     for index, column in enumerate(sheet.columns[:6]):
-        if not (column.says(_WORD).any() and column.says(f"{_TOTAL}|{_PART_TOTAL}").any()):
+        codes = np.take(column.codes, body)
+        if not (np.take(column.says(_WORD), codes).any() and column.says(f"{_TOTAL}|{_PART_TOTAL}").any()):
             continue
-        codes = column.codes[body]
         total, part = column.matches(_TOTAL)[codes], column.matches(_PART_TOTAL)[codes]
         statistic = column.matches(rf"(?i)^({_STATISTICS}):?$")[codes] & total.any()
         # A condition of "Average" is a value. A total's name opens its row, or stands where numbers do.

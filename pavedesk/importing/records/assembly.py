@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 
 from pavedesk.domain.network import DRIVERS
-from pavedesk.domain.schema import table_of
 from pavedesk.importing.delivery import END_IN_PART, Delivery
 from pavedesk.importing.parsing.file_names import place_in_name
 from pavedesk.importing.parsing.headers import Facet, meaning
@@ -74,7 +73,7 @@ def assemble(context: Context, kind: TableKind, uses: list[ColumnUse]) -> Delive
     check_collapses(context, kind.stored_as, uses, rows, measured)
     rows, vertices = with_lines(context, rows, rows.get(FALLING))
     rows = with_whole_lengths(context, rows.drop(columns=FALLING, errors="ignore"), indicators)
-    rows = table_of(dict(rows.items()))
+    rows = rows.copy()  # into few blocks, or pandas would warn at each column that is added to a wide table
     delivery = Delivery(
         table.sheet.file, table.name, kind.stored_as, rows, indicators, unit, rejected, vertices, distresses=distresses
     )
