@@ -12,7 +12,6 @@ from pavedesk.domain.network import Readings
 from pavedesk.domain.schema import AnyTable
 from pavedesk.domain.wording import counted
 from pavedesk.importing.delivery import Delivery
-from pavedesk.importing.field_sheet import FieldSheet
 from pavedesk.referencing.locator import Locator
 from pavedesk.referencing.place import Place
 from pavedesk.referencing.streets import street_keys
@@ -37,10 +36,6 @@ class FieldReturns:
     draft: Snapshot
     deliveries: Sequence[Delivery]
     account: Account  # without `label` and `contents`
-
-
-def is_field_sheet(preview: Preview) -> bool:
-    return preview.included and isinstance(preview.table.sheet, FieldSheet)
 
 
 def record_field_sheets(snapshot: Snapshot, previews: Sequence[Preview], progress: Progress) -> FieldReturns:

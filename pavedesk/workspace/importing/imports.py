@@ -42,9 +42,8 @@ from pavedesk.workspace.importing import account_figures as figures
 from pavedesk.workspace.importing.account import ACCOUNTS, Account, TableAccount
 from pavedesk.workspace.importing.cautions import cautions
 from pavedesk.workspace.importing.doubling import spelling_question, unmatched_surveys
-from pavedesk.workspace.importing.field_sheets import is_field_sheet, joined, record_field_sheets
 from pavedesk.workspace.importing.open_questions import Asked, OpenQuestions
-from pavedesk.workspace.importing.previews import Preview, preview_files
+from pavedesk.workspace.importing.previews import Preview, is_field_sheet, preview_files
 from pavedesk.workspace.importing.profiles import save_profile
 from pavedesk.workspace.importing.proposals import METRIC_UNITS, US_UNITS, with_proposals
 from pavedesk.workspace.importing.sources import with_sources
@@ -159,7 +158,10 @@ def try_import(snapshot: Snapshot, sources: Sequence[Source], options: ImportOpt
     ]
     if asked and not settled:
         return trial(None)
-    if (field_sheets := list(filter(is_field_sheet, settled))) and len(field_sheets) == len(settled):
+    if field_sheets := list(filter(is_field_sheet, settled)):
+        # Loaded late, since it brings in all that records readings and notes.
+        from pavedesk.workspace.importing.field_sheets import joined, record_field_sheets
+    if field_sheets and len(field_sheets) == len(settled):
         field = record_field_sheets(draft, field_sheets, Part(progress, 0.4, 1))
         draft, account = field.draft, field.account
         contents = ("" if account.changed else "Nothing new. ") + contents_text(draft)

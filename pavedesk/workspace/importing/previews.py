@@ -9,6 +9,7 @@ from pathlib import Path
 
 from pavedesk.domain.wording import counted
 from pavedesk.importing.delivery import KINDS
+from pavedesk.importing.field_sheet import FieldSheet
 from pavedesk.importing.files import distinct_files, interpret_in_file, read_tables, worth_importing
 from pavedesk.importing.interpretation import Interpretation
 from pavedesk.importing.options import check_against_files, overruled_headers
@@ -62,6 +63,10 @@ class Preview:
     @property
     def questions(self) -> tuple[Question, ...]:
         return (EncodingQuestion(self.file.undecoded),) if self.file.undecoded else self.found.questions
+
+
+def is_field_sheet(preview: Preview) -> bool:
+    return preview.included and isinstance(preview.table.sheet, FieldSheet)
 
 
 def _table_name(file: SourceFile, table: SourceTable) -> str:
