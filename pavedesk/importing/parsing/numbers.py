@@ -37,7 +37,7 @@ class Numbers:
     @cached_property
     def bare(self) -> np.ndarray:
         """Whether no unit follows it."""
-        return np.asarray(pc.binary_length(self.unit_texts)) == 0
+        return np.asarray(pc.equal(self.unit_texts, _EMPTY))
 
     @property
     def readable(self) -> np.ndarray:

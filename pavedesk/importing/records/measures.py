@@ -236,7 +236,7 @@ def reading(context: Context, uses: list[ColumnUse]) -> np.ndarray:
 def _mean(columns: list[np.ndarray]) -> np.ndarray:
     """For each row, of the columns that have a value in it."""
     if len(columns) == 1:
-        return columns[0] + 0.0  # which makes a plain zero of -0.0, as a sum does
+        return np.asarray(columns[0] + 0.0)  # which makes a plain zero of -0.0, as a sum does
     with np.errstate(invalid="ignore"):
         return np.asarray(np.nansum(columns, axis=0) / (~np.isnan(columns)).sum(axis=0))
 
