@@ -68,9 +68,7 @@ def _array(blob: Blob) -> np.ndarray:
 def _parquet(frame: pd.DataFrame) -> Blob:
     table = pa.Table.from_pandas(frame, preserve_index=False)
     # A column that is declared to have no gaps is packed sooner.
-    fields = [
-        each.with_nullable(pa.types.is_null(each.type) or table[each.name].null_count > 0) for each in table.schema
-    ]
+    fields = [each.with_nullable(frame.empty or table[each.name].null_count > 0) for each in table.schema]
     table = pa.Table.from_arrays(table.columns, schema=pa.schema(fields, table.schema.metadata))
     texts = [name for name, dtype in frame.dtypes.items() if dtype.kind == "O"]
     packing = {"compression": "zstd", "compression_level": 1, "use_dictionary": texts, "write_batch_size": 1 << 14}
