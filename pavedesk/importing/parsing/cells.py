@@ -17,7 +17,7 @@ from pavedesk.runtime.errors import Refusal
 MAX_FILE_BYTES = 1_000_000_000  # also of a workbook once it is unpacked
 MAX_ROWS = 15_000_000
 MAX_COLUMNS = 1_000
-MAX_CELLS = 200_000_000
+MAX_CELLS = 100_000_000
 
 # Leads the text of a cell that its file holds as a number or a date, whose spelling therefore leaves no doubt.
 TYPED = "\ufdd0"

@@ -29,11 +29,12 @@ def read(path: Path, encoding: str, progress: Progress) -> list[CellSheet]:
     text = str(decoded(path.name, path.read_bytes(), allowed)).rstrip("\x1a") + "\n"
     if text.count("\x00", 0, 1000) > min(1000, len(text)) // 5:
         raise not_text(path.name, allowed)
-    check_size(path.name, rows=text.count("\n"))
+    lines = text.count("\n") - text.endswith("\n\n")  # the file may have ended its last line itself
+    check_size(path.name, rows=lines)
     sample = text[:_SAMPLE_CHARACTERS]
     separator = max(_SEPARATORS, key=lambda candidate: _fit(sample, candidate))
     width = _usual_width(_split(sample, separator, _SAMPLE_ROWS))[0]
-    check_size(path.name, columns=width)
+    check_size(path.name, rows=lines, columns=width)
     try:
         cells, widths = _parse(text.encode(), separator, width, path.name, progress)
     except (pa.ArrowInvalid, csv.Error) as error:
