@@ -87,7 +87,7 @@ class Plot(pg.GraphicsWidget):
             self.layout.removeItem(self._legend)
             self.scene().removeItem(self._legend)
         self._legend = legend
-        self.layout.addItem(legend, 3, 1, Qt.AlignmentFlag.AlignHCenter)
+        self.layout.addItem(legend, 3, 0, 1, 2, Qt.AlignmentFlag.AlignHCenter)
 
     def paint(self, painter: QPainter, *_: object) -> None:
         if self.title:

@@ -28,7 +28,7 @@ T = TypeVar("T")
 Refused = Callable[[Refusal], object]
 
 # So long the window waits for a quick change to be saved, before it leaves that to the background.
-PATIENCE_MS = 150
+PATIENCE_MS = 50
 
 
 def prepare(snapshot: Snapshot) -> None:
@@ -53,7 +53,7 @@ class _Edit:
 
 
 class Session(QObject):
-    changed = Signal()  # there is a new snapshot, perhaps of another project, with which the filter may have changed
+    changed = Signal()  # there is a new snapshot, perhaps of another project or with another filter
     filter_changed = Signal()
     selection_changed = Signal()
     tables_followed = Signal()  # after either of those two, by which time every table has followed it

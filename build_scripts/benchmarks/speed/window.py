@@ -228,6 +228,7 @@ def ask_questions(timed: TimedWindow) -> None:
     with patch.object(compare.models, "values", return_value=("auto",)):
         timed.long("compare models", compare.compare_button.click)
     model = timed.panel("model")
+    timed.once("open the model wizard", model.change_button.click)
     timed.long("test the recommended model", model.wizard.recommended_button.click)
     timed.long("show the family curves", partial(model.tabs.setCurrentWidget, model.curves))
 

@@ -57,7 +57,7 @@ def draw_strip(
     top = min(values.max(), 1.3 * np.quantile(values, 0.98)) or values.max() or 1.0
 
     def ends(sections: np.ndarray) -> np.ndarray:
-        return np.array([network.sections[key].to_numpy()[sections] for key in ("from_m", "to_m")]) * factor
+        return np.array([network.sections[key].to_numpy()[sections] * factor for key in ("from_m", "to_m")])
 
     entries: dict[str, Any] = {}
     plot.disableAutoRange()

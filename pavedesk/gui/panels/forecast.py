@@ -137,7 +137,5 @@ class ForecastPanel(Panel[ForecastView]):
         )
 
     def show_selection(self, view: ForecastView) -> None:
-        section, table = self.session.section, view.sheet.table
-        if section is None and len(listed := np.flatnonzero(self.table.model.passed)):
-            section = int(table["section"].iat[listed[table["last_date"].take(listed).argmax()]])
+        section = self.table.last_surveyed() if self.session.section is None else self.session.section
         self.section_chart.show_section(section, view.forecast, view.years[-1], view.planned)

@@ -18,10 +18,11 @@ class PlacePicker(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._network, self._selection = session.network, session.selection
-        ranged = self._network.sections[[*ROAD, "from_m", "to_m"]].dropna()
+        ends = {"from_m": "min", "to_m": "max"}
+        ranged = self._network.sections[[*ROAD, *ends]].dropna().groupby(ROAD, as_index=False, sort=False).agg(ends)
         # Each lane, each direction and each route as a whole.
         roads = pd.concat([ranged, ranged.assign(lane=""), ranged.assign(direction="", lane="")])
-        self.roads = roads.groupby(ROAD, as_index=False).agg({"from_m": "min", "to_m": "max"})
+        self.roads = roads.groupby(ROAD, as_index=False).agg(ends)
         unit, factor = distance_unit(session.units)
 
         self.on_selection = QRadioButton(f"The {len(self._selection):,} selected sections")

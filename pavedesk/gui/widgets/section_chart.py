@@ -27,7 +27,7 @@ class Planned:
 def planned_in(snapshot: Snapshot) -> Planned | None:
     """For a loader: what the chart needs of the programme, if there is one."""
     programme = snapshot.find(PROGRAMME)
-    return programme and Planned(programme, works_taken_as_done(snapshot), programme_is_stale(snapshot))
+    return Planned(programme, works_taken_as_done(snapshot), programme_is_stale(snapshot)) if programme else None
 
 
 def _draw(plot: Any, colours: Colours, *, planned: Planned | None, **road: Any) -> None:

@@ -131,6 +131,11 @@ class Table(QWidget):
         if self._needs_fitting:
             self._fit_columns()
 
+    def last_surveyed(self) -> int | None:
+        """The section with the latest `last_date` among those that the filter shows."""
+        table, rows = self.model.table, np.flatnonzero(self.model.passed)
+        return int(table["section"].iat[rows[table["last_date"].take(rows).argmax()]]) if len(rows) else None
+
     def first(self) -> AnyTable:
         """The first row of the table that the filter shows, if there is one."""
         return self.model.table.take(np.flatnonzero(self.model.passed)[:1])
@@ -211,12 +216,12 @@ class Table(QWidget):
                 self.centre_on(first)
 
     def _rearranged(self) -> None:
-        shown, total = len(self.model.rows), np.count_nonzero(self.model.passed)
+        shown, total = len(self.model.rows), int(np.count_nonzero(self.model.passed))
         self.count.setText(counted(total, "row") if shown == total else f"{shown:,} of {total:,} rows")
         hidden = "The filter hides every row. Press Show all roads." if len(self.model.table) else self._empty
         self.notice.setText("No row has all of these words." if total else hidden)
         self.notice.setVisible(not shown)
-        self.view.horizontalHeader().setVisible(bool(total))
+        self.view.horizontalHeader().setVisible(total > 0)
         if self._picked and self._picked[0] is not self.model.table:
             self._picked = None
         before = self._selected_count

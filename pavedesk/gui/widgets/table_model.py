@@ -105,7 +105,8 @@ class TableModel(QAbstractTableModel):
     def icon(self, row: int, column: int) -> QIcon | None:
         if (classes := self._classes[column]) is None:
             return None
-        return classes[1][classes[0][self.rows.item(row)]]
+        codes, icons = classes
+        return icons[int(codes[self.rows.item(row)])]
 
     def alignment(self, column: int) -> Qt.AlignmentFlag:
         return _RIGHT if self.is_numeric[column] else _LEFT
@@ -156,7 +157,7 @@ class TableModel(QAbstractTableModel):
         table = self.table
         if {"section", "section_id"} <= set(table) and "rank" not in table and table["section"].is_monotonic_increasing:
             on_routes = "route" in table and bool((table["route"] != "").any())
-            return np.argsort(self._ranks("route" if on_routes else "section_id"), kind="stable")
+            return np.argsort(self._ranks("route") if on_routes else natural_ranks(table["section_id"]), kind="stable")
         return np.arange(len(table))
 
     def _ranks(self, key: str) -> np.ndarray:

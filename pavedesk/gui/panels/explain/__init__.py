@@ -25,7 +25,6 @@ from pavedesk.reports.tables import TABLE_FORMATS
 from pavedesk.reports.workbook import Sheet
 from pavedesk.runtime.errors import Refusal
 from pavedesk.runtime.progress import Progress
-from pavedesk.workspace.filter import shown_rows
 from pavedesk.workspace.forecasts.explanations import Explained, current_model, explained, export_explanation, in_memory
 from pavedesk.workspace.forecasts.value_classes import value_classes
 from pavedesk.workspace.state.slots import NETWORK, PREFERENCES, model_slot, trained_indicators
@@ -40,7 +39,6 @@ class ExplainView:
     year: int
     method: str
     sections: Sheet
-    usual_section: int  # shown while none is selected
     model: Explained | None  # None until it is in memory
     lengths: pd.DataFrame | None
 
@@ -48,7 +46,9 @@ class ExplainView:
 def _load(name: str, ahead: int, snapshot: Snapshot, _: Progress) -> ExplainView:
     trained, model = current_model(snapshot, name), in_memory(snapshot, name)
     forecast, year = trained.forecast, trained.forecast.years[0] + ahead
-    table = forecast.starts[["section", "section_id", "last_value"]].assign(p50=forecast.quantiles(year)[P50])
+    table = forecast.starts[["section", "section_id", "last_value", "last_date"]].assign(
+        p50=forecast.quantiles(year)[P50]
+    )
     table = table.join(snapshot.get(NETWORK).sections["street"], on="section")
     for key in ("last_value", "p50"):
         table[f"{key}_class"] = value_classes(snapshot, name, forecast.sections, table[key].to_numpy())
@@ -58,15 +58,11 @@ def _load(name: str, ahead: int, snapshot: Snapshot, _: Progress) -> ExplainView
         for key, text in (("last_value", "Last"), ("p50", year))
     ]
     sections = Sheet("Sections", table, [Column("section_id", "Section"), Column("street", "Street"), *figures])
-    starts = listed if len(listed := shown_rows(snapshot, forecast.starts)) else forecast.starts
-    freshest = int(starts["section"].iat[starts["last_date"].argmax()])
-    return ExplainView(
-        name, year, MODELS[trained.recipe.model].label, sections, freshest, model, model and model.lengths
-    )
+    return ExplainView(name, year, MODELS[trained.recipe.model].label, sections, model, model and model.lengths)
 
 
 class ExplainPanel(Panel[ExplainView]):
-    needs_forecast = True
+    needs_forecast, loads_filtered = True, False
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -111,11 +107,14 @@ class ExplainPanel(Panel[ExplainView]):
         if view.model is None:
             self._prepare(view.name)
 
+    def show_filter(self, view: ExplainView) -> None:
+        """Only the table follows it, and with it the section that is shown while none is selected."""
+
     def show_selection(self, view: ExplainView) -> None:
         if (model := view.model) is None:
             return
-        section = view.usual_section if self.session.section is None else self.session.section
-        self.waterfall = None
+        section = self.table.last_surveyed() if self.session.section is None else self.session.section
+        section, self.waterfall = int(model.forecast.sections[0]) if section is None else section, None
         self.follow_up(
             lambda *_: (model.of_year(view.year).section(section), model.correlations(section)),
             self._show_section,

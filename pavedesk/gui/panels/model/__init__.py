@@ -37,12 +37,13 @@ class ModelPanel(Panel[ModelView]):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.result, self.wizard, self.change_button = Result(), ModelWizard(session), primary("Change the &model…")
+        self.result, self.change_button = Result(), primary("Change the &model…")
+        self._wizard = LazyTab(self._new_wizard)
         heading = row(label("How far to trust the forecast", bold=True, scale=1.4), None, self.change_button)
         self._in_use = boxed(column(heading, self.result, grow=self.result, margin=9))
         self._stages = QStackedWidget()
         self._stages.addWidget(self._in_use)
-        self._stages.addWidget(self.wizard)
+        self._stages.addWidget(self._wizard)
         self._changing = False
         self.curves, self.tabs = LazyTab(lambda: CurvesPage(self)), QTabWidget(documentMode=True)
         self.tabs.addTab(self._stages, "Model")
@@ -50,16 +51,24 @@ class ModelPanel(Panel[ModelView]):
         self.body.setLayout(column(self.tabs))
         self.tabs.currentChanged.connect(self._show_curves)
         self.change_button.clicked.connect(self._open_wizard)
-        self.wizard.closed.connect(self._wizard_closed)
+
+    @property
+    def wizard(self) -> ModelWizard:
+        return self._wizard.page
+
+    def _new_wizard(self) -> ModelWizard:
+        (wizard := ModelWizard(self.session)).closed.connect(self._wizard_closed)
+        return wizard
 
     def loader(self) -> Loader[ModelView]:
         return _load
 
     def display(self, view: ModelView) -> None:
         session = self.session
-        self.wizard.steps.offer(session.network.measured, view.inputs)
+        measured = session.network.measured
+        self._wizard.when_seen(lambda wizard: wizard.steps.offer(measured, view.inputs))
         self.result.show_models(view.models, out_of_date(session.snapshot), session.units)
-        self._stages.setCurrentWidget(self.wizard if self._changing or not view.models else self._in_use)
+        self._stages.setCurrentWidget(self._wizard if self._changing or not view.models else self._in_use)
         self._show_curves()
 
     def show_filter(self, view: ModelView) -> None:
@@ -67,7 +76,7 @@ class ModelPanel(Panel[ModelView]):
 
     def _open_wizard(self) -> None:
         self._changing = True
-        self._stages.setCurrentWidget(self.wizard)
+        self._stages.setCurrentWidget(self._wizard)
         self.wizard.turn_to(0)
 
     def _wizard_closed(self, indicator: str) -> None:

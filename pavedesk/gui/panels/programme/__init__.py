@@ -1,6 +1,7 @@
 """The maintenance programme: the budget goes in at the top, and the tabs show and defend what comes out."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from PySide6.QtWidgets import QLineEdit, QPushButton, QSpinBox, QTabWidget
@@ -44,6 +45,8 @@ class ProgrammePanel(Panel[ProgrammeView]):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._filled_from: tuple[ProgrammeSettings, int] | None = None
+        self._whole: ProgrammeView | None = None  # without the filter
+        self._whole_of: Snapshot | None = None
         self.budget = QLineEdit(placeholderText="such as 2.5M")
         self.budget.setMinimumWidth(130)
         self.budget.setToolTip(
@@ -111,9 +114,12 @@ class ProgrammePanel(Panel[ProgrammeView]):
             text.setVisible(current is not self.meeting)
 
     def loader(self) -> Loader[ProgrammeView]:
-        return load
+        if self._whole_of is not (project := self.session.workspace.snapshot):
+            self._whole, self._whole_of = None, project
+        return partial(load, self._whole)
 
     def display(self, view: ProgrammeView) -> None:
+        self._whole = view.whole
         self._fill(view.snapshot.get(SETTINGS), self.session.network)
         self.currency.setText(f"{view.snapshot.get(CATALOGUE).currency} a year")
         programme = view.programme

@@ -41,6 +41,7 @@ class ProjectsTab(QWidget):
         super().__init__()
         self._session, self._following, self._explained = session, False, ""
         self._view: ProgrammeView | None = None
+        self._drawn: object = None
         self.table = Table(empty="No projects. Type a budget above, and press Plan.")
         self.chart, self.indicator = Chart("Section under the programme"), QComboBox()
         self.indicator.setAccessibleName("Indicator in the chart")
@@ -125,11 +126,14 @@ class ProjectsTab(QWidget):
         self._draw(view, section)
 
     def _draw(self, view: ProgrammeView, section: int | None) -> None:
+        if self._drawn == (wanted := (view.whole, section, self.indicator.currentData())):
+            return
+        self._drawn = wanted
         if section is None or view.programme is None:
             self.chart.draw(None)
             return
         network, forecast = view.snapshot.get(NETWORK), view.forecasts[self.indicator.currentData()]
-        limit = view.snapshot.get(LIMITS).of(forecast.indicator.name, network.sections.iloc[[section]])[0][0]
+        limit = view.snapshot.get(LIMITS).of(forecast.indicator.name, network.sections[section : section + 1])[0][0]
         road = {"network": network, "forecast": forecast, "section": section, "limit": limit}
         self.chart.draw(
             partial(

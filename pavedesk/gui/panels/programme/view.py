@@ -23,6 +23,7 @@ from pavedesk.workspace.programme.plans import (
     works_taken_as_done,
 )
 from pavedesk.workspace.state.provenance import SYNTHETIC
+from pavedesk.workspace.state.section_filter import Filter
 from pavedesk.workspace.state.slots import NETWORK, PREFERENCES
 from pavedesk.workspace.state.snapshot import Snapshot
 
@@ -42,13 +43,32 @@ class ProgrammeView:
     groupings: list[str]  # the columns by which results can be given
     first_survey: int
     contracts: Sheet
+    whole: "ProgrammeView | None" = None  # the same without the filter
 
     @property
     def is_current(self) -> bool:
         return self.programme is not None and not self.stale
 
 
-def load(snapshot: Snapshot, progress: Progress) -> ProgrammeView:
+def load(whole: ProgrammeView | None, snapshot: Snapshot, _: Progress) -> ProgrammeView:
+    """`whole` is the view of this very project without a filter, if there is one already."""
+    whole = whole or _unfiltered(snapshot.filtered(Filter()))
+    if not (snapshot.filter and whole.programme):
+        return replace(whole, snapshot=snapshot, whole=whole)
+    projects, contracts = whole.projects.table, whole.contracts.table
+    projects = projects[projects["project_id"].isin(shown_projects(snapshot, whole.programme))]
+    contracts = contracts[contracts["contract_id"].isin(projects["contract_id"].unique())]
+    return replace(
+        whole,
+        snapshot=snapshot,
+        whole=whole,
+        projects=replace(whole.projects, table=projects),
+        contracts=replace(whole.contracts, table=contracts),
+        cautions=["The lists follow the filter. All other figures are for the whole network.", *whole.cautions],
+    )
+
+
+def _unfiltered(snapshot: Snapshot) -> ProgrammeView:
     programme, preferences = snapshot.find(PROGRAMME), snapshot.get(PREFERENCES)
     projects = left_out = contracts = Sheet("", pd.DataFrame())
     notes = [SYNTHETIC] if preferences.synthetic else []
@@ -59,11 +79,6 @@ def load(snapshot: Snapshot, progress: Progress) -> ProgrammeView:
         sections = snapshot.get(NETWORK).positions(left_out.table["section_id"])
         left_out = Sheet(left_out.name, left_out.table.assign(section=sections), left_out.columns)
         contracts = contract_sheet(programme, preferences.units)
-        if snapshot.filter:
-            listed = projects.table[projects.table["project_id"].isin(shown_projects(snapshot, programme))]
-            own = contracts.table[contracts.table["contract_id"].isin(listed["contract_id"])]
-            projects, contracts = replace(projects, table=listed), replace(contracts, table=own)
-            notes.append("The lists follow the filter. All other figures are for the whole network.")
         notes += cautions(programme, preferences.units)
     stale, study, works = programme_is_stale(snapshot), study_of(snapshot), works_taken_as_done(snapshot)
     network = snapshot.get(NETWORK)
