@@ -153,7 +153,8 @@ def sections(count: int) -> str:
 def pieces(count: int) -> str:
     """Runs over the same 1,000 sections, and one shorter run for what is left."""
     ends = np.minimum(count - np.arange(0, count, 1000), 1000) * 100
-    return written(survey(len(ends)).assign(**{"Route": "R0", "From (m)": 0, "To (m)": ends}))
+    table = survey(len(ends)).assign(**{"Route": "R0", "From (m)": 0, "To (m)": ends})
+    return written(table, f"{IMPORT} --unit 'From (m)=m' --unit 'To (m)=m'")  # rows this long are asked about
 
 
 def workbook_rows(count: int) -> str:
