@@ -256,7 +256,7 @@ CASES = {
     "file-rows": Case(15_000_000, "rows, and the limit", lambda n: written(survey(n - 1, metres=10)), heavy=True),
     "file-columns": Case(1000, "columns, and the limit", lambda n: written(widened(survey(200), n))),
     "file-cells": Case(
-        200_000_000, "cells, and the limit", lambda n: written(widened(survey(-(-n // 1000) - 1), 1000)), heavy=True
+        100_000_000, "cells, and the limit", lambda n: written(widened(survey(-(-n // 1000) - 1), 1000)), heavy=True
     ),
     "tables-in-a-sheet": Case(500, "more tables", tables),
     "indicators-in-a-column": Case(60, "indicators, and the limit", indicators),
