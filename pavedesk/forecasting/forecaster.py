@@ -1,6 +1,6 @@
 """A recipe fitted to a network: what turns each section's history into the forecast that is shown."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Annotated
 
 import numpy as np
@@ -37,6 +37,8 @@ class Forecaster:
     bands: Bands
     training_range: TrainingRange
     years: tuple[int, ...]
+    # Of the stretch whose inputs were last asked for, since a user goes from a section to its neighbours.
+    _latest: dict[tuple[Network, range], History] = field(default_factory=dict)
 
     @property
     def indicator(self) -> Indicator:
@@ -69,7 +71,8 @@ class Forecaster:
         lines = pd.DataFrame(inputs.to_numpy().T.take(order, axis=1).T, columns=inputs.columns, copy=False)
         own = blended({name: self.members.curves(name, lines) for name in self.weights}, self.weights)
         own, back = self.bands.stretched(own, to_working(self.indicator, last[order])), np.argsort(order)
-        return Curves(*(each.take(back, axis=1) for each in (own.median, own.below, own.above)))
+        median, below, above = (each.take(back, axis=1) for each in (own.median, own.below, own.above))
+        return Curves(median, below, above)
 
     def inputs(self, network: Network, year: int, sections: np.ndarray | None = None) -> ForecastInputs:
         """What the forecast for `year` is made from, indexed by the position of each section that has a reading."""
@@ -78,7 +81,10 @@ class Forecaster:
             offset = positions.start
             if sections is not None and not np.any((offset <= sections) & (sections < positions.stop)):
                 continue
-            history = self.members.without_spikes(history_of(cut(), self.indicator.name))
+            if (history := self._latest.get((network, positions))) is None:
+                history = self.members.without_spikes(history_of(cut(), self.indicator.name))
+                self._latest.clear()
+                self._latest[network, positions] = history
             rows = history.last_rows
             if sections is not None:
                 rows = rows[np.isin(history.section[rows] + offset, sections)]
