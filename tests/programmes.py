@@ -7,7 +7,7 @@ from pavedesk.forecasting.results import Recipe
 from pavedesk.programme.inputs.catalogue import Catalogue, Treatment
 from pavedesk.programme.inputs.settings import ProgrammeSettings
 from pavedesk.programme.planning import planned_by, planner_of
-from pavedesk.programme.problem.problem import problem_of
+from pavedesk.programme.problem.setup import problem_of
 from pavedesk.workspace.forecasts.models import train
 from tests.deliveries import imported
 from tests.networks import forecast_of, network_of

@@ -21,7 +21,8 @@ from pavedesk.domain.network import Network
 from pavedesk.forecasting.results import Recipe
 from pavedesk.forecasting.training import train
 from pavedesk.programme.planner import Planner
-from pavedesk.programme.problem.problem import Problem, problem_of
+from pavedesk.programme.problem.problem import Problem
+from pavedesk.programme.problem.setup import problem_of
 from pavedesk.programme.stakes import stakes_in, yearly_spending
 from pavedesk.referencing.driving_order import along_roads
 from pavedesk.works.inference import with_inferred_works

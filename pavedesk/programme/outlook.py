@@ -1,6 +1,7 @@
 """The network's condition year by year under any works, and what it costs the road's users."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from functools import partial
 from typing import Annotated
 
 import numpy as np
@@ -17,6 +18,7 @@ from pavedesk.programme.measures.score import POINTS
 from pavedesk.programme.pavements.road_users import ROUGHNESS
 from pavedesk.programme.problem.problem import Problem
 from pavedesk.programme.results import CONDITION
+from pavedesk.runtime.parallel import run_parallel
 from pavedesk.runtime.progress import SILENT, Progress
 
 _TOTALS = ("backlog", "user_cost", "user_co2_t")
@@ -40,30 +42,33 @@ def condition_in(
     """
     area = problem.roads.lane_km
     codes = np.zeros(len(area), dtype="int64") if groups is None else groups
-    sums: dict[str, np.ndarray] = {}
-    errors: dict[str, np.ndarray] = {}
-    for start in range(0, len(area), ROWS_AT_ONCE):
-        progress.report(start / len(area), "Adding up the network")
-        part = slice(start, start + ROWS_AT_ONCE)
-        by_section, own_errors = _by_section(problem, works, years, part, bands=bands)
-        for name, yearly in own_errors.items():
-            total = errors.setdefault(name, np.zeros((4, codes.max() + 1, len(years))))
-            for number, own in enumerate(yearly):
-                total[..., number] += [
-                    np.bincount(codes[part], each, codes.max() + 1) for each in weighted(own, area[part])
-                ]
-        for name, values in by_section.items():
-            total = sums.setdefault(name, np.zeros((2, codes.max() + 1, len(years))))
-            for number, figures in enumerate(values):
-                weights = np.isfinite(figures) * (1.0 if name in _TOTALS else area[part])
-                for into, added in zip(total, (np.nan_to_num(figures) * weights, weights), strict=True):
-                    into[:, number] += np.bincount(codes[part], added, len(into))
+    count = codes.max() + 1
+
+    def summed(part: slice, step: Progress) -> tuple[dict[str, np.ndarray], dict[str, np.ndarray]]:
+        """The sums for the figures and for their errors, each as [term, group, year]."""
+        step.report(0, "Adding up the network")
+
+        def by_group(yearly: Iterable[Iterable[np.ndarray]]) -> np.ndarray:
+            return np.stack([[np.bincount(codes[part], each, count) for each in terms] for terms in yearly], axis=-1)
+
+        figures, spreads = _by_section(problem, works, years, part, bands=bands)
+        weights = {name: 1.0 if name in _TOTALS else area[part] for name in figures}
+        return (
+            {name: by_group(_terms(each, weights[name]) for each in yearly) for name, yearly in figures.items()},
+            {name: by_group(weighted(each, area[part]) for each in yearly) for name, yearly in spreads.items()},
+        )
+
+    parts = [partial(summed, slice(start, start + ROWS_AT_ONCE)) for start in range(0, len(area), ROWS_AT_ONCE)]
+    sums, errors = (
+        {name: np.sum([each[name] for each in found], axis=0) for name in found[0]}
+        for found in zip(*run_parallel(parts, progress), strict=True)
+    )
     table = pd.DataFrame(
         {
             name: (total / np.where(weight > 0, 1 if name in _TOTALS else weight, np.nan)).ravel()
             for name, (total, weight) in sums.items()
         },
-        index=pd.MultiIndex.from_product([range(codes.max() + 1), years], names=["group", "year"]),
+        index=pd.MultiIndex.from_product([range(count), years], names=["group", "year"]),
     )
     table.insert(2, "fair", (1 - table["good"] - table["poor"]).clip(0))
     ranges = {f"mean_{each.name}": (each.minimum, each.maximum) for each in problem.indicators}
@@ -71,6 +76,12 @@ def condition_in(
         ends = band(table[name].to_numpy(), total.reshape(len(total), -1), *ranges.get(name, (0, 1)))
         table[[f"{name}_{end}" for end in ENDS]] = ends.T
     return table.droplevel("group") if groups is None else table
+
+
+def _terms(figures: np.ndarray, weight: np.ndarray | float) -> tuple[np.ndarray, np.ndarray]:
+    """What each section adds to a weighted sum, and to the sum of the weights."""
+    weights = (known := np.isfinite(figures)) * weight
+    return np.where(known, figures, 0) * weights, weights
 
 
 def _by_section(

@@ -17,7 +17,7 @@ from pavedesk.programme.measures.condition import under_works
 from pavedesk.programme.measures.score import Scale
 from pavedesk.programme.meeting.holding import holding_for
 from pavedesk.programme.planner import Planner
-from pavedesk.programme.problem.problem import problem_of
+from pavedesk.programme.problem.setup import problem_of
 from pavedesk.programme.problem.stretches import cut_stretches
 from pavedesk.referencing.locator import Locator
 from pavedesk.referencing.place import Place

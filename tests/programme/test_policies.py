@@ -12,7 +12,7 @@ from pavedesk.programme.inputs.choices import Choice
 from pavedesk.programme.inputs.settings import METHODS, ProgrammeSettings
 from pavedesk.programme.outlook import condition_in
 from pavedesk.programme.planner import Planner
-from pavedesk.programme.problem.problem import problem_of
+from pavedesk.programme.problem.setup import problem_of
 from pavedesk.programme.solver import strategies
 from pavedesk.referencing.place import Place
 from pavedesk.reports.programme.review import review

@@ -19,7 +19,7 @@ from pavedesk.programme.inputs.settings import ProgrammeSettings
 from pavedesk.programme.measures.condition import under_works
 from pavedesk.programme.measures.effects import life_of
 from pavedesk.programme.measures.score import POINTS
-from pavedesk.programme.problem.problem import problem_of
+from pavedesk.programme.problem.setup import problem_of
 from pavedesk.programme.solver.paths import condition_paths
 from pavedesk.workspace.forecasts import models
 from pavedesk.workspace.forecasts.models import out_of_date

@@ -1,6 +1,6 @@
 """The problem that every method solves: the stretches, what may be done to each and when, and what that costs."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -8,31 +8,26 @@ import pandas as pd
 
 from pavedesk.domain.forecast import P50, Forecast
 from pavedesk.domain.indicators import Indicator
-from pavedesk.domain.limits import Limits
 from pavedesk.domain.network import Network
 from pavedesk.forecasting.features.scale import from_working, to_working
 from pavedesk.forecasting.treated.paths import untreated
-from pavedesk.measurements.deflection.weakness import structurally_weak
-from pavedesk.programme.comparison import laid_on
 from pavedesk.programme.inputs.catalogue import PCI, RATES, Catalogue
 from pavedesk.programme.inputs.choices import Choice
 from pavedesk.programme.inputs.policies import Standard, standards_in
 from pavedesk.programme.inputs.settings import ProgrammeSettings
-from pavedesk.programme.measures.condition import Rated, SectionWorks, rated_forecasts, under_works
-from pavedesk.programme.measures.score import AS_NEW, edges_of
+from pavedesk.programme.measures.condition import Rated, SectionWorks
+from pavedesk.programme.measures.score import AS_NEW
 from pavedesk.programme.pavements.road_users import RoadUsers, road_users
-from pavedesk.programme.pavements.roads import NEVER, SectionFacts, section_facts
+from pavedesk.programme.pavements.roads import NEVER, SectionFacts
 from pavedesk.programme.problem.benefit import Aim, aim_of
+from pavedesk.programme.problem.choices import chosen_works, restrictions
 from pavedesk.programme.problem.costing import full_repairs, repair_prices, repair_steps, section_prices
 from pavedesk.programme.problem.phases import Phases
-from pavedesk.programme.problem.standards import Minimum, minimum_of, stop_gap_in, with_stop_gap
+from pavedesk.programme.problem.standards import Minimum, minimum_of, stop_gap_in
 from pavedesk.programme.problem.stretches import NEEDS_REPAIR, Stretches, cut_stretches
 from pavedesk.programme.problem.work_kinds import WorkKinds, work_kinds
-from pavedesk.programme.results import Programme
-from pavedesk.referencing.locator import Locator
 from pavedesk.referencing.rows import RANGES
 from pavedesk.runtime.caching import cached_property
-from pavedesk.runtime.errors import Action, Refusal, Remedy
 
 _POINTS_PER_YEAR_PAVED = 25  # a year between two pavings splits a road as much as this difference in score
 _USUAL_MINIMUM_CONTRACT, _MINIMUM_OF_NETWORK = 25_000, 1e-3  # in money, and against a repair of every section
@@ -292,23 +287,7 @@ class Problem:
 
     @cached_property
     def _chosen_works(self) -> SectionWorks:
-        parts = [pd.DataFrame(dict.fromkeys(("section", "year", "option", "cost", "choice"), np.empty(0, "int64")))]
-        for number, (choice, sections) in enumerate(zip(self.choices, self.chosen_sections, strict=True)):
-            if choice.is_works and choice.year is not None and len(sections):
-                year, option = choice.year - self.years[0], self.catalogue.position(choice.treatment)
-                cost = self.cost(sections, option, year)
-                if choice.cost is not None:
-                    cost = np.diff(np.rint(cost.cumsum() / cost.sum() * np.ceil(choice.cost)), prepend=0)
-                columns = {"section": sections, "year": year, "option": option, "cost": cost, "choice": number}
-                parts.append(pd.DataFrame(columns))
-        # A section has one treatment a year: a contract's before a pin's, and else the latest choice's.
-        works = pd.concat(parts, ignore_index=True)
-        firmness = [(choice.kind == "commit") * (1 + (choice.cost is not None)) for choice in self.choices]
-        works = works.assign(firmness=np.array(firmness)[works["choice"]]).sort_values("firmness", kind="stable")
-        # Contracts that share a section must all be paid.
-        owed = works["cost"].where(works["firmness"] == 2).groupby([works["section"], works["year"]])
-        works["cost"] = owed.transform("sum").where(works.pop("firmness") == 2, works["cost"])
-        return works.drop_duplicates(["section", "year"], keep="last").sort_index()
+        return chosen_works(self.choices, self.chosen_sections, self.catalogue, self.years[0], self.cost)
 
     @cached_property
     def fixed(self) -> SectionWorks:
@@ -333,12 +312,8 @@ class Problem:
 
     @cached_property
     def restriction(self) -> np.ndarray:
-        """For each section, the exclusion or else the longest deferral that holds it back, or -1."""
-        restriction = np.full(len(self.network.sections), -1)
-        holds = [number for number, choice in enumerate(self.choices) if not choice.is_works]
-        for number in sorted(holds, key=lambda number: self.choices[number].year or np.inf):
-            restriction[self.chosen_sections[number]] = number
-        return restriction
+        """For each section, the choice that holds it back, or -1."""
+        return restrictions(self.choices, self.chosen_sections, len(self.network.sections))
 
     @cached_property
     def stretches(self) -> Stretches:
@@ -378,74 +353,3 @@ class Problem:
                 level = untreated(forecast, slice(None), year)[P50]
             worst[forecast.sections] = np.fmin(worst[forecast.sections], each.scale.score(level))
         return worst
-
-
-def problem_of(
-    network: Network,
-    forecasts: Mapping[str, Forecast],
-    limits: Limits,
-    catalogue: Catalogue,
-    settings: ProgrammeSettings,
-    choices: Sequence[Choice] = (),
-    approved: Programme | None = None,
-    untested: Collection[str] = (),
-) -> Problem:
-    """`untested` names the indicators whose history is too short to test a forecast."""
-    settings.check()
-    catalogue.check()
-    years = settings.span_for(network)
-    for forecast in forecasts.values():
-        if settings.first_year is None and years[-1] > (reach := forecast.years[-1]):
-            raise Refusal(
-                f"The latest survey is of {network.latest_year}, so the forecast reaches {reach} and not {years[-1]}.",
-                "Import a newer survey, plan fewer years, or give an earlier first year.",
-            )
-        forecast.check_years(years)
-    if settings.standards and settings.stop_gap:
-        own = np.array([each.per_lane_km(settings.lane_width_m) for each in catalogue.treatments])
-        edges = ((each, edges_of(each, limits, network.sections)) for each in forecasts.values())
-        prices = repair_prices(catalogue, catalogue.suits(network.sections["pavement_type"]), own, edges)
-        catalogue = with_stop_gap(catalogue, settings.stop_gap * float(np.median(prices)))
-    if not (rated := rated_forecasts(network, forecasts, limits, catalogue, untested)):
-        raise Refusal(
-            f"No limit is set for {', '.join(forecast.indicator.label for forecast in forecasts.values())}, so "
-            "nothing says what is good or poor.",
-            Remedy(Action.SET_LIMITS),
-        )
-    locator = Locator(network.sections)
-    roads = section_facts(network, catalogue, settings)
-    sections = [roads.carriageways.both_ways(locator.sections_at(choice.place)) for choice in choices]
-    for choice, found in zip(choices, sections, strict=True):
-        if choice.kind == "commit" and choice.year in years and not len(found):
-            raise Refusal(
-                f"The works committed for {choice.year} at {choice.place.text()} lie on no section of today's "
-                "network, so their cost cannot be counted.",
-                "Remove that choice, and commit them again where they are.",
-            )
-    kept = _approved_works(network, catalogue, approved if settings.keep_approved else None)
-    problem = Problem(
-        network, catalogue, settings, choices, years, rated, roads, sections, kept, structurally_weak(network, limits)
-    )
-    problem = _after_earlier_works(problem)
-    return problem.in_phases(problem.dearest_phase_under(settings.yearly_budgets)) if any(settings.budgets) else problem
-
-
-def _approved_works(network: Network, catalogue: Catalogue, approved: Programme | None) -> SectionWorks:
-    """On today's sections, and of the treatments that the catalogue still has."""
-    if approved is None:
-        return pd.DataFrame(dict.fromkeys(("section", "year", "option"), np.empty(0, "int64")))
-    works = laid_on(network, approved.works)
-    options = {treatment.name.casefold(): option for option, treatment in enumerate(catalogue.treatments)}
-    works = works[["section", "year"]].assign(option=works["treatment"].str.casefold().map(options))
-    return works.dropna().astype("int64")
-
-
-def _after_earlier_works(problem: Problem) -> Problem:
-    """Works that were ordered for the years before the programme are taken as done, unless the forecast has them."""
-    if (works := problem.earlier).empty:
-        return problem
-    rated = [
-        replace(each, forecast=under_works(each.forecast, each.response, works, [*each.forecast.years, *problem.years]))
-        for each in problem.rated
-    ]
-    return replace(problem, rated=rated)

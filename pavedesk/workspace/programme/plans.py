@@ -21,7 +21,8 @@ from pavedesk.programme.measures.condition import SectionWorks, under_works
 from pavedesk.programme.meeting.holding import Holding, holding_for
 from pavedesk.programme.planner import Planner
 from pavedesk.programme.planning import planned_by, planner_of
-from pavedesk.programme.problem.problem import Problem, problem_of
+from pavedesk.programme.problem.problem import Problem
+from pavedesk.programme.problem.setup import problem_of
 from pavedesk.programme.results import PLANNED_WORKS, BudgetStudy, LaidWorks, PlannedWorks, Programme
 from pavedesk.referencing.locator import Locator
 from pavedesk.referencing.place import Place
