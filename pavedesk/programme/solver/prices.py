@@ -13,7 +13,8 @@ _GROUPS = 48  # of stretches that share a column
 _MAX_ROUNDS = 400
 _PRICED_WITHIN = 1e-6
 _PRIMAL = 4  # HiGHS's code for that simplex method
-_SAMPLE, _WORTH_SAMPLING = 1500, 7500  # stretches
+_SAMPLE = 1500  # stretches
+_WORTH_SAMPLING = 1_000_000  # strategies
 _FIRST_STEP, _STEP_GROWTH = 0.05, 1.1  # of a price, away from a guess
 _GUESSED_WITHIN = 0.1  # of a price. A worse guess takes longer, and ends as well
 
@@ -28,10 +29,9 @@ def money_prices(pool: StrategySet, constraints: Constraints, progress: Progress
 def sampled_prices(
     pool: StrategySet, constraints: Constraints, start: np.ndarray, among: np.ndarray, progress: Progress
 ) -> np.ndarray | None:
-    """A guess at `row_prices`, from some of the stretches with their share of the money. None where there are few."""
-    if len(start) < _WORTH_SAMPLING:
+    """A guess at `row_prices`, from some of the stretches with their share of the money. None for a small pool."""
+    if len(pool) < _WORTH_SAMPLING or (step := len(start) // _SAMPLE) < 3:
         return None
-    step = len(start) // _SAMPLE
     own, chosen = start[::step], among & (pool.stretch % step == 0) & pool.affordable(constraints)
     chosen[own] = True
     used, sample = constraints.most - pool.left(own, constraints), np.flatnonzero(chosen)

@@ -81,7 +81,11 @@ class StrategySet:
 
     def priced(self, prices: np.ndarray) -> np.ndarray:
         """Each strategy's cost, with each account's money at its own price."""
-        return np.asarray(_sparse(self.cost.T, self.account.T, len(prices)) @ prices)
+        return np.asarray(self._charges @ prices[: self._charges.shape[1]])
+
+    @cached_property
+    def _charges(self) -> Any:
+        return _sparse(self.cost.T, self.account.T, self.account.max() + 1)
 
     def charged(self, strategies: np.ndarray, prices: np.ndarray) -> np.ndarray:
         """As `priced`, for these only. `prices` may also be [account, any]."""
