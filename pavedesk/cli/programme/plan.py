@@ -3,6 +3,7 @@
 import argparse
 import re
 from dataclasses import asdict
+from typing import Any
 
 from pavedesk.cli.console import add_output, add_project, progress_bar, summarise
 from pavedesk.cli.flags import add_flags, given
@@ -48,7 +49,9 @@ def _budgets(text: str) -> tuple[float, ...]:
 
 def run(args: argparse.Namespace) -> None:
     workspace = Workspace.open(args.project)
-    named = given(args, ProgrammeSettings) | ({} if args.budget is None else {"budgets": _budgets(args.budget)})
+    named: dict[str, Any] = given(args, ProgrammeSettings) | (
+        {} if args.budget is None else {"budgets": _budgets(args.budget)}
+    )
     with progress_bar() as progress:
         name = None if args.name is None else checked_name(args.name)
         draft, remarks = make_plan(workspace.snapshot, progress, with_study=args.study, output=args.output, **named)

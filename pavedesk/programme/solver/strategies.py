@@ -79,7 +79,7 @@ class _Growth:
         """Give each open strategy a child for every work that may follow in this year, and that does some good."""
         model, live, problem, first = self._model, self._live, self._model.problem, len(self.row)
         rows, held = self.row[live], self.paths.take(live, axis=0)
-        used = sum(works != NOTHING for works in held.T)
+        used = np.count_nonzero(held != NOTHING, axis=1)
         z = self._curves[: len(live), :, year, MEDIAN_POINT].copy()
         possible = model.open_to(rows, held, year, z) & (used < self.paths.shape[1])[:, None]
         children, gains = [], []
