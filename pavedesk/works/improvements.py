@@ -49,13 +49,7 @@ def reading_changes(network: Network, indicator: Indicator) -> ReadingChanges:
     own = (readings["indicator"] == indicator.name).to_numpy()
     at = slice(first := int(own.argmax()), first + np.count_nonzero(own))  # they stand together, and need no copy
     section, date, value = (readings[name].to_numpy()[at] for name in ("section", "date", "value"))
-    distress = indicator.distress(value)
-    threshold = indicator.facts.improvement
-    if threshold is None:
-        # An index that starts far below its maximum would hide every improvement, so count from the best readings.
-        distress = np.maximum(distress - (0 if indicator.higher_is_worse else np.quantile(distress, 0.02)), 0)
-        spread = float(np.quantile(distress, 0.9) - np.quantile(distress, 0.1)) or 1.0
-        threshold = ImprovementThreshold(floor=0.25 * spread, share=0.45, amount=0.4 * spread, growth=0.4)
+    level, threshold = _levels(indicator, value)
     year, vehicle = calendar_years(date).astype("int16"), readings["vehicle"].cat.codes.to_numpy()[at]
     other_vehicle, survey = vehicle != np.roll(vehicle, 1), year - year.min()
     if other_vehicle.any():
@@ -67,13 +61,25 @@ def reading_changes(network: Network, indicator: Indicator) -> ReadingChanges:
         threshold,
         section,
         date,
-        np.log(np.maximum(distress + threshold.floor, 1e-6), dtype="float32"),
+        level,
         np.r_[False, section[1:] == section[:-1]],
         survey,
         other_vehicle,
         _years_between(date),
         year,
     )
+
+
+def _levels(indicator: Indicator, values: np.ndarray) -> tuple[np.ndarray, ImprovementThreshold]:
+    """Log distress, and the threshold by which it is judged."""
+    distress, threshold = indicator.distress(values), indicator.facts.improvement
+    if threshold is None:
+        # An index that starts far below its maximum would hide every improvement, so count from the best readings.
+        distress = np.maximum(distress - (0 if indicator.higher_is_worse else np.quantile(distress, 0.02)), 0)
+        spread = float(np.quantile(distress, 0.9) - np.quantile(distress, 0.1)) or 1.0
+        threshold = ImprovementThreshold(floor=0.25 * spread, share=0.45, amount=0.4 * spread, growth=0.4)
+    distress += threshold.floor
+    return np.log(np.maximum(distress, 1e-6, out=distress), dtype="float32"), threshold
 
 
 def _years_between(dates: np.ndarray) -> np.ndarray:

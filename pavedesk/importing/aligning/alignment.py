@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, fields, replace
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from pavedesk.domain.indicators import BUILT_IN, Indicator
 from pavedesk.domain.network import Network
@@ -227,6 +228,7 @@ class Alignment:
         sections, yearly = described(layout, tables, self.indicators, years, Part(progress, 0.15, 0.4))
         weighed = with_additional_units_weighed(self.layout, sections, self.standing)
         cut = with_profiles_cut(weighed, [source.delivery for source in self.sources])
+        pa.default_memory_pool().release_unused()  # of the work on names, before the readings take the most memory
         readings = aligned_readings(cut, self.indicators, self._excluded, Part(progress, 0.4, 0.9))
         sections = self._handover.shortened(sections) if self._handover else sections
 

@@ -9,6 +9,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from pavedesk.domain.network import READINGS, Network
 from pavedesk.domain.schema import conform
@@ -72,6 +73,7 @@ def rebuild(draft: Snapshot, progress: Progress, aligned: Alignment | None = Non
     """
     aligned = aligned or alignment(draft)
     network, surveys = aligned.network(Part(progress, 0, 0.75)), aligned.layout.surveys
+    pa.default_memory_pool().release_unused()  # of the sections' text, which was copied on the way
     network = dataclasses.replace(network, indicators=indicators_of(draft), restores=draft.get(RESTORES))
     if not aligned.edits.counts_copies and (copied := carried_over(network, surveys)).any():
         draft = draft.put(CARRIED_OVER, network.readings[copied].reset_index(drop=True))

@@ -294,7 +294,7 @@ def _account(
     surveys = [delivery for table in tables for delivery in table.deliveries if delivery.kind == "surveys"]
     readings = figures.readings_from(network, aligned.layout, positions) if surveys else network.readings.iloc[:0]
     indicators = figures.indicator_accounts(network, readings, surveys)
-    reached = np.bincount(readings["section"], minlength=len(network.sections)) > 0
+    reached = np.sort(readings["section"].unique())
     had = before.find(NETWORK)
     contents = ("" if changed else "Nothing new. ") + contents_text(after)
     if had and len(network.readings) < len(had.readings) and any(each.replaces for each in after.get(IMPORTS)[-1:]):
@@ -308,7 +308,7 @@ def _account(
         tables=tuple(table.account for table in tables),
         rows_in=sum(table.account.rows_in for table in tables),
         readings_out=sum(each.readings for each in indicators),
-        extent=figures.extent_of(network.sections[reached] if surveys else network.sections, settings),
+        extent=figures.extent_of(network.sections.take(reached) if surveys else network.sections, settings),
         years=figures.years_of(readings),
         indicators=tuple(indicators),
         match=figures.match_of(had, network, aligned, positions, settings) if had and len(had.sections) else None,
