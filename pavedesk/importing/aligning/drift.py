@@ -104,20 +104,27 @@ def drift_of(survey: Profile, earlier: Sequence[Profile]) -> Drift | None:
 
 
 def _detail(profile: Profile, places: np.ndarray, interval: float) -> np.ndarray:
-    """The short features around each place, or 0. A long rough stretch would match at any small shift."""
+    """The short features around each place, or 0. A long rough stretch would match at any small shift.
+
+    They are set against the median around them, which follows a step. Works make steps, and one contract's end
+    would match that of another a kilometre on.
+    """
     end = np.maximum.accumulate(profile.end)
     start = np.maximum(profile.start, np.r_[profile.start[:1], end[:-1]])
     edges = np.column_stack([start, end]).ravel()
 
-    def means(amounts: np.ndarray) -> list[np.ndarray]:
+    def sums(amounts: np.ndarray) -> np.ndarray:
         total = np.cumsum(amounts)
         running = np.interp(places[0] + half * np.arange(-far, len(places) + far), edges, _before_and_after(total))
-        return [running[far + n : len(running) - far + n] - running[far - n : -far - n] for n in (1, far)]
+        return np.asarray(running[2:] - running[:-2])
 
     half, far = interval / _POINTS, _SMOOTHING
-    (near_sum, wide_sum), (near, wide) = means(profile.value * (end - start)), means(end - start)
-    known = near > 0.6 * interval
-    detail = np.where(known, near_sum / near.clip(1e-9) - wide_sum / wide.clip(1e-9), 0).round(6)
+    length = sums(end - start)
+    means = np.where(length > 0.6 * interval, sums(profile.value * (end - start)) / length.clip(1e-9), np.nan)
+    around = np.sort(sliding_window_view(means, 2 * far - 1))  # with what is not known last
+    count = np.count_nonzero(~np.isnan(around), axis=1)
+    middle = np.take_along_axis(around, np.column_stack([count - 1, count]) // 2, axis=1).mean(axis=1)
+    detail = np.nan_to_num(means[far - 1 : 1 - far] - middle).round(6)
     return _standardised(np.sign(detail) * np.sqrt(np.abs(detail)))  # so that one bump does not decide
 
 

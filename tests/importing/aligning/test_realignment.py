@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 from pavedesk.importing.aligning.alignment import Alignment, Source
+from pavedesk.importing.aligning.drift import Profile, drift_of
 from pavedesk.importing.aligning.edits import Edits
 from pavedesk.referencing.sectioning import Sectioning
 from tests.deliveries import delivery_of
@@ -66,3 +67,14 @@ def test_another_file_of_the_year_has_its_own_odometer():
 def test_later_years_change_nothing():
     earlier = survey(2020), survey(2021, lambda at: 0.005 * at)
     assert (shifts(*earlier) == shifts(*earlier, survey(2022, lambda at: 0.005 * at))[:2]).all()
+
+
+def test_the_ends_of_contracts_are_no_pattern():
+    """Each kilometre is at a level of its own, and by chance the levels recur a kilometre on."""
+    levels, rng = np.random.default_rng(1).uniform(1, 3, 21), np.random.default_rng(2)
+    start, rough_spots = 100.0 * np.arange(200), rng.lognormal(0, 0.03, 200)
+    earlier, later = (
+        Profile(start, start + 100, level.repeat(10) * rough_spots * rng.lognormal(0, 0.03, 200))
+        for level in (levels[1:], levels[:-1])
+    )
+    assert drift_of(later, [earlier]) is None
