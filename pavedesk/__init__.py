@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from pavedesk.api import Plan, Project
     from pavedesk.referencing.place import Place
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = ["Place", "Plan", "Project", "Refusal"]
 
 
