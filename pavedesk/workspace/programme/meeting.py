@@ -112,9 +112,11 @@ def side_by_side(
     snapshot: Snapshot, progress: Progress = SILENT, *, group: str = "", improve: str = "", **settings: Any
 ) -> Answer:
     """The usual four plans and the named ones, for each group of a column. `improve` is a target."""
-    with suppress(Refusal):  # `groups_by` names the columns that can be used here
-        group = column_named(group, snapshot.get(NETWORK))
-    groups_by(snapshot.get(NETWORK).sections, group)
+    sections = snapshot.get(NETWORK).sections
+    with suppress(Refusal):  # it is refused below, in the user's word and with the columns that can be used here
+        groups_by(sections, column := column_named(group, snapshot.get(NETWORK)))
+        group = column
+    groups_by(sections, group)
     lines: list[str] = []
     plans = list(_usual_plans(_asked(snapshot, settings), improve, lines, Part(progress, 0, 0.6)))
     named = named_plans.replanned(snapshot, lines, Part(progress, 0.6, 0.7))
