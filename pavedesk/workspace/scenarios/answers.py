@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -20,6 +19,7 @@ from pavedesk.reports.scenarios import (
 )
 from pavedesk.reports.tables import format_of, write_table
 from pavedesk.reports.workbook import add_about, add_sheet, new_workbook
+from pavedesk.runtime.caching import cached_property
 from pavedesk.runtime.errors import Refusal
 from pavedesk.runtime.progress import SILENT, Part, Progress
 from pavedesk.scenarios.progression import Answer, answer
